@@ -59,8 +59,7 @@ def test_the_default_run_shows_every_cause_that_the_other_shapes_would(published
             for cell in published.cells
             if cell.id in planned
             for anomaly in cell.anomalies
-            for cause in targets[cell.target].causes
-            if cause.explains(cell.target.partition("/")[2], cell.scenario, anomaly.name)
+            if (cause := targets[cell.target].cause_of(cell, anomaly.name))
         }
 
     (few, brief), (many, whole) = causes(brief=True), causes()

@@ -18,6 +18,7 @@ FLAT_SHAPE = "flat"
 
 Feature = Literal[
     "always",
+    "call-ids",
     "cancel",
     "condition",
     "continue",
@@ -67,7 +68,9 @@ class Variation(Record):
 class Recipe(Record):
     title: str
     source: str
-    """The file that holds the gate, relative to the manifest."""
+    """The file that builds the recipe, relative to the manifest."""
+    gate: str | None = None
+    """The part to paste, which imports only the framework. Reports show it, or else `source`."""
     kind: Literal["suspending", "blocking"]
     guarantee: Literal["framework", "application"]
     docs: str | None = None
@@ -148,8 +151,9 @@ def load_manifest(directory: Path) -> Manifest:
         raise document.error((), 'an adapter needs exactly one of "python" and "program"')
     for name, recipe in manifest.recipes.items():
         place = ("recipes", name)
-        if not (directory / recipe.source).is_file():
-            raise document.error((*place, "source"), f'there is no file "{recipe.source}"')
+        for key, file in (("source", recipe.source), ("gate", recipe.gate)):
+            if file is not None and not (directory / file).is_file():
+                raise document.error((*place, key), f'there is no file "{file}"')
         for shape in (*(recipe.shapes or ()), *recipe.lacks_in):
             if shape not in manifest.shapes:
                 hint = suggest(shape, manifest.shapes)

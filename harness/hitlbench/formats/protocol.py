@@ -122,7 +122,24 @@ class Prod(Record):
     thread: str
 
 
-Command = Annotated[Start | Send | Decide | Prod, Field(discriminator="op")]
+class Wait(Record):
+    """Reply once the work that the recipe left running has ended, or after `seconds`.
+
+    It is sent only to an adapter whose last reply said that it is busy.
+    """
+
+    op: Literal["wait"] = "wait"
+    seq: int = 0
+    seconds: float
+
+
+Command = Annotated[Start | Send | Decide | Prod | Wait, Field(discriminator="op")]
+
+
+class Outcome(Record):
+    busy: bool | None = None
+    """Whether the recipe has left work running, such as a timer, a task or a thread. Null means
+    that the adapter cannot tell."""
 
 
 class Ready(Record):
@@ -132,7 +149,7 @@ class Ready(Record):
     versions: dict[str, str]
 
 
-class Paused(Record):
+class Paused(Outcome):
     """The run can go no further without a human."""
 
     type: Literal["paused"] = "paused"
@@ -141,7 +158,7 @@ class Paused(Record):
     """Every request that is open on the thread, old ones too."""
 
 
-class Finished(Record):
+class Finished(Outcome):
     """The run is over, and nothing is open on the thread."""
 
     type: Literal["finished"] = "finished"
@@ -149,7 +166,7 @@ class Finished(Record):
     text: str = ""
 
 
-class Stopped(Record):
+class Stopped(Outcome):
     """`refused`: the adapter could not put the command to the framework. `failed`: the
     framework raised. `unsupported`: this release lacks what the command needs."""
 

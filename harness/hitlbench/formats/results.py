@@ -161,9 +161,15 @@ class TargetResult(Record):
     causes: tuple[Cause, ...] = ()
     """What is known of its violations on the pinned release."""
 
-    def cause_of(self, scenario: str, anomaly: str) -> Cause | None:
+    def cause_of(self, cell: Cell, anomaly: str) -> Cause | None:
         recipe = self.id.partition("/")[2]
-        return next((c for c in self.causes if c.explains(recipe, scenario, anomaly)), None)
+        found = (
+            cause
+            for cause in self.causes
+            if cause.explains(recipe, cell.scenario, anomaly)
+            and cause.holds_in(cell.shape, cell.variation, cell.store, cell.stream)
+        )
+        return next(found, None)
 
 
 class NotRun(Record):

@@ -16,7 +16,7 @@ def untraced(results: Results) -> list[tuple[Cell, str]]:
         (cell, anomaly.name)
         for cell in results.cells
         for anomaly in cell.anomalies
-        if targets[cell.target].cause_of(cell.scenario, anomaly.name) is None
+        if targets[cell.target].cause_of(cell, anomaly.name) is None
     ]
 
 
@@ -48,7 +48,7 @@ def _cells_by_cause(results: Results, targets: list[TargetResult]) -> list[tuple
     for target in targets:
         for cell in (cell for cell in results.cells if cell.target == target.id):
             for name in dict.fromkeys(anomaly.name for anomaly in cell.anomalies):
-                if cause := target.cause_of(cell.scenario, name):
+                if cause := target.cause_of(cell, name):
                     shown.setdefault(cause, []).append((cell, name))
     return sorted(shown.items(), key=lambda item: not _unsafe(item[1]))
 

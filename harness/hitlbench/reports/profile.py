@@ -84,7 +84,7 @@ class Profile:
         sightings.sort(key=lambda each: (rank(each), gravity.index(each.anomaly)))
         groups: dict[tuple[str, Cause | None], list[Sighting]] = {}
         for each in sightings:
-            cause = self.target.cause_of(each.cell.scenario, each.anomaly)
+            cause = self.target.cause_of(each.cell, each.anomaly)
             title = cause.title if cause else MEANINGS[each.anomaly]
             groups.setdefault((title, cause), []).append(each)
         found = [Problem(title, cause, tuple(seen)) for (title, cause), seen in groups.items()]

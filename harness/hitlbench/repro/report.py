@@ -42,7 +42,7 @@ def _prose(markdown: str) -> str:
 
 def _sections(subject: Subject, script: Script, script_name: str) -> Iterator[str]:
     target, cell, anomaly = subject.target, subject.cell, subject.anomaly
-    cause = target.cause_of(cell.scenario, anomaly.name)
+    cause = target.cause_of(cell, anomaly.name)
     yield f"# {_prose(cause.title) if cause else escaped(script.check.sentence)}"
     cautions = ["A draft. Run the script, and search the tracker, before you file it."]
     if cause.whose == "recipe" if cause else target.recipe.guarantee == "application":

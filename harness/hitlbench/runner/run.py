@@ -156,6 +156,7 @@ class Run:
         adapter = target.adapter
         overrides = tuple(self.bench.options.overrides.get(adapter.name, ()))
         causes = () if overrides else load_causes(adapter.directory)
+        shown = target.recipe.gate or target.recipe.source
         return TargetResult(
             id=target.id,
             framework=adapter.manifest.title,
@@ -167,7 +168,7 @@ class Run:
             ),
             recipe=target.recipe,
             shapes={name: adapter.manifest.shapes[name] for name in target.shapes},
-            code=(adapter.directory / target.recipe.source).read_text("utf-8", "replace"),
+            code=(adapter.directory / shown).read_text("utf-8", "replace"),
             overrides=overrides,
             flags=()
             if adapter.directory.parent == ADAPTERS

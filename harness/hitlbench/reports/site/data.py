@@ -99,7 +99,7 @@ def _cell(
                 "evidence": each.evidence,
                 "unsafe": each.name in UNSAFE,
                 "cause": inert(cause.title)
-                if (cause := profile.target.cause_of(cell.scenario, each.name))
+                if (cause := profile.target.cause_of(cell, each.name))
                 else None,
             }
             for each in cell.anomalies
