@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from hitlbench.errors import InputError, suggest
 from hitlbench.formats import scenario as written
 from hitlbench.formats.app import App
-from hitlbench.formats.document import Place
+from hitlbench.formats.document import Location
 from hitlbench.formats.plot import (
     Action,
     Message,
@@ -21,7 +21,7 @@ from hitlbench.formats.scenario import Scenario
 from hitlbench.formats.staging import Visits
 
 
-def _unplaced(place: Place, message: str) -> InputError:
+def _unplaced(place: Location, message: str) -> InputError:
     return InputError(f"{'.'.join(map(str, place))}: {message}")
 
 
@@ -54,7 +54,7 @@ def bind(scenario: Scenario, app: App, *, flat: bool = False, blame: Blame = _un
 
 
 def _check_labels_differ(scenario: Scenario, blame: Blame) -> None:
-    def calls() -> Iterator[tuple[written.Call, Place]]:
+    def calls() -> Iterator[tuple[written.Call, Location]]:
         model = scenario.model
         scripts = {(k,): v for k, v in model.items()} if isinstance(model, dict) else {(): model}
         for agent, moves in scripts.items():
@@ -78,13 +78,13 @@ class _Steps:
         self._labels = labels
         self._blame = blame
 
-    def call(self, label: str, place: Place) -> PlannedCall:
+    def call(self, label: str, place: Location) -> PlannedCall:
         if label not in self._labels:
             hint = suggest(label, self._labels)
             raise self._blame(place, f'no call is labelled "{label}"{hint}')
         return self._labels[label]
 
-    def bind(self, step: written.Step, place: Place) -> Action:
+    def bind(self, step: written.Step, place: Location) -> Action:
         match step:
             case written.Approve():
                 return PlannedDecision(self.call(step.approve, place).key, "approve", step)

@@ -13,10 +13,10 @@ from pydantic import BaseModel, ValidationError
 from hitlbench.errors import InputError
 from hitlbench.formats.error_wording import complaint
 from hitlbench.formats.json_tree import load_json
-from hitlbench.formats.place import Flaw, Place, described, located
+from hitlbench.formats.location import Flaw, Location, described, located
 from hitlbench.formats.yaml_tree import Node, holds, load_yaml
 
-__all__ = ["Document", "Place", "explain", "read_json", "read_text", "read_yaml"]
+__all__ = ["Document", "Location", "explain", "read_json", "read_text", "read_yaml"]
 
 M = TypeVar("M", bound=BaseModel)
 
@@ -33,7 +33,7 @@ class Document:
     data: Any
     tree: Node | None = field(default=None, repr=False, compare=False)
 
-    def error(self, place: Place, message: str) -> InputError:
+    def error(self, place: Location, message: str) -> InputError:
         """An error at the line of a place, or at its path if the file's lines were not kept."""
         if self.tree is None:
             return _input_error(self.path, Flaw(message, place=place))
@@ -62,7 +62,7 @@ class Document:
             return
         raise self.error(("version",), message)
 
-    def _existing(self, place: Place) -> Place:
+    def _existing(self, place: Location) -> Location:
         """The parts of a place that are in the file, since validators may reshape the data."""
         value, kept = self.data, []
         for part in place:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from pydantic import BaseModel
 from pydantic_core import SchemaValidator
 
-from hitlbench.formats.place import Place
+from hitlbench.formats.location import Location
 
 Schema = Mapping[str, Any]
 
@@ -18,8 +18,8 @@ _ANY: Schema = {"type": "any"}
 
 
 class Trail(NamedTuple):
-    place: Place  # `loc` without the names of branches
-    branches: tuple[Place, ...]  # `loc` up to and including each branch of a plain union
+    place: Location  # `loc` without the names of branches
+    branches: tuple[Location, ...]  # `loc` up to and including each branch of a plain union
     parent: Schema
     schema: Schema
 
@@ -32,7 +32,7 @@ class Shape:
         self._root = self._inner(model.__pydantic_core_schema__)
         self._names: dict[int, str] = {}
 
-    def follow(self, loc: Place) -> Trail:
+    def follow(self, loc: Location) -> Trail:
         place: list[str | int] = []
         branches = []
         parent, schema = _ANY, self._root

@@ -8,7 +8,7 @@ from pydantic_core import ErrorDetails
 
 from hitlbench.errors import suggest
 from hitlbench.formats.error_trail import Shape, Trail, alias_keys
-from hitlbench.formats.place import Place, described, quoted
+from hitlbench.formats.location import Location, described, quoted
 
 # A large file that is wrong throughout has an error for each entry, and one is reported.
 _MAX_CONSIDERED = 1000
@@ -35,8 +35,8 @@ class _Problem(NamedTuple):
 
 
 def complaint(
-    error: ValidationError, model: type[BaseModel], existing: Callable[[Place], Place] = tuple
-) -> tuple[Place, str]:
+    error: ValidationError, model: type[BaseModel], existing: Callable[[Location], Location] = tuple
+) -> tuple[Location, str]:
     """Where the data is wrong, and how. `existing` drops the parts that validators made up."""
     shape = Shape(model)
     problems = [
@@ -58,7 +58,7 @@ def _expected(error: ErrorDetails) -> tuple[str, ...]:
 
 def _likeliest_branches(problems: list[_Problem], level: int) -> list[_Problem]:
     """Every branch of a plain union fails in its own way. Keep the one that the writer meant."""
-    unions: dict[Place | int, dict[Place, list[_Problem]]] = {}
+    unions: dict[Location | int, dict[Location, list[_Problem]]] = {}
     for index, problem in enumerate(problems):
         branch = problem.trail.branches[level] if level < len(problem.trail.branches) else ()
         unions.setdefault(branch[:-1] if branch else index, {}).setdefault(branch, []).append(
@@ -86,7 +86,7 @@ def _deepest(branches: list[list[_Problem]]) -> list[_Problem]:
     return [first._replace(expected=tuple(expected)), *rest]
 
 
-def _worded(problem: _Problem, shape: Shape, place: Place) -> tuple[Place, str]:
+def _worded(problem: _Problem, shape: Shape, place: Location) -> tuple[Location, str]:
     error, trail, expected = problem
     kind, value, subject = error["type"], error["input"], _subject(place)
     if kind == "extra_forbidden":
@@ -108,7 +108,7 @@ def _worded(problem: _Problem, shape: Shape, place: Place) -> tuple[Place, str]:
     return place, _reworded(error, subject)
 
 
-def _no_branch(problem: _Problem, shape: Shape, place: Place) -> tuple[Place, str]:
+def _no_branch(problem: _Problem, shape: Shape, place: Location) -> tuple[Location, str]:
     union, value = problem.trail.schema, problem.error["input"]
     tags = list(union["choices"])
     if not callable(union["discriminator"]):
@@ -146,7 +146,7 @@ def _reworded(error: ErrorDetails, subject: str) -> str:
     return message.removeprefix("Value error, ").removeprefix("Assertion failed, ")
 
 
-def _subject(place: Place) -> str:
+def _subject(place: Location) -> str:
     if not place:
         return "the top level"
     last = place[-1]

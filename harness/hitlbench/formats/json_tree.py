@@ -4,7 +4,7 @@ import json
 import math
 from typing import Any, NamedTuple
 
-from hitlbench.formats.place import Flaw, quoted
+from hitlbench.formats.location import Flaw, quoted
 from hitlbench.formats.yaml_tree import MAX_DEPTH, TOO_DEEP
 
 

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from hitlbench.errors import InputError, suggest
 from hitlbench.formats.app import App
 from hitlbench.formats.base import Args
-from hitlbench.formats.document import Place
+from hitlbench.formats.document import Location
 
-Blame = Callable[[Place, str], InputError]
+Blame = Callable[[Location, str], InputError]
 
 VARIANTS = ("usual", "other", "third", "edited")
 """The examples of a gated tool that every scenario which fits any app can count on."""
@@ -22,7 +22,7 @@ class Names:
         self._app = app
         self._blame = blame
 
-    def tool(self, word: str, place: Place, agent: str | None = None) -> str:
+    def tool(self, word: str, place: Location, agent: str | None = None) -> str:
         if word.startswith("$"):
             roles = {f"${role}": tool for role, tool in self._app.roles.items()}
             known = ("$gated", "$free", "$elsewhere")
@@ -36,7 +36,7 @@ class Names:
             raise self._blame(place, f'{who} has no tool "{word}"{suggest(word, self._app.tools)}')
         return word
 
-    def agent(self, word: str, place: Place) -> str:
+    def agent(self, word: str, place: Location) -> str:
         if word == "$root":
             return self._app.root
         if word == "$owner":
@@ -46,7 +46,7 @@ class Names:
             raise self._blame(place, f'the app has no agent "{word}"{hint}')
         return word
 
-    def args(self, tool: str, written: Args | str, place: Place) -> Args:
+    def args(self, tool: str, written: Args | str, place: Location) -> Args:
         known = self._app.tools.get(tool)
         if isinstance(written, dict):
             for name, why in known.slips(written) if known else ():

@@ -7,14 +7,14 @@ from itertools import count
 
 from hitlbench.formats.app import App
 from hitlbench.formats.arguments import fits, parse_arguments
-from hitlbench.formats.document import Place
+from hitlbench.formats.document import Location
 from hitlbench.formats.plot import PlannedCall, Turn, Visit
 from hitlbench.formats.roles import Blame, Names
 from hitlbench.formats.scenario import Call, Delegate, Move, Say, Scenario, Together
 
 CLOSING = "Done."
 
-Placed = tuple[Move, Place]
+Placed = tuple[Move, Location]
 
 
 @dataclass
@@ -22,7 +22,7 @@ class _Draft:
     """A visit before its turns are numbered. A turn is its calls and the visits that it starts."""
 
     agent: str
-    turns: list[tuple[list[tuple[Call, Place]], list["_Draft"]]] = field(default_factory=list)
+    turns: list[tuple[list[tuple[Call, Location]], list["_Draft"]]] = field(default_factory=list)
     closing: str | None = CLOSING
 
 
@@ -85,7 +85,7 @@ class Visits:
             draft.turns += [*([(calls, visits)] if calls or visits else []), *own]
         return draft
 
-    def _delegate(self, agent: str, word: str, place: Place, callers: tuple[str, ...]) -> _Draft:
+    def _delegate(self, agent: str, word: str, place: Location, callers: tuple[str, ...]) -> _Draft:
         path = self._app.path(self._names.agent(word, place))
         if agent not in path or word in callers:
             raise self._blame(place, f'agent "{agent}" cannot delegate to "{path[-1]}"')
@@ -111,7 +111,7 @@ class Visits:
             _descend(root, calls)
         return root
 
-    def _maker(self, call: Call, place: Place) -> str:
+    def _maker(self, call: Call, place: Location) -> str:
         if call.by:
             return self._names.agent(call.by, (*place, "by"))
         if call.foreign:
@@ -134,7 +134,7 @@ class Visits:
         return Visit(draft.agent, tuple(turns))
 
     def _plan(
-        self, call: Call, place: Place, agent: str, at: tuple[int, int, int], thread: str
+        self, call: Call, place: Location, agent: str, at: tuple[int, int, int], thread: str
     ) -> PlannedCall:
         message, turn, position = at
         if call.by and not self._inferred:
@@ -180,13 +180,13 @@ class Visits:
         )
 
 
-def _placed(moves: Sequence[Move], place: Place) -> list[Placed]:
+def _placed(moves: Sequence[Move], place: Location) -> list[Placed]:
     return [(move, (*place, index)) for index, move in enumerate(moves)]
 
 
 def _members(
-    move: Call | Delegate | Together, place: Place
-) -> Iterator[tuple[Call | Delegate, Place]]:
+    move: Call | Delegate | Together, place: Location
+) -> Iterator[tuple[Call | Delegate, Location]]:
     if isinstance(move, Together):
         for index, member in enumerate(move.together):
             yield member, (*place, "together", index)
@@ -194,7 +194,7 @@ def _members(
         yield move, place
 
 
-def _descend(draft: _Draft, calls: list[tuple[tuple[str, ...], Call, Place]]) -> None:
+def _descend(draft: _Draft, calls: list[tuple[tuple[str, ...], Call, Location]]) -> None:
     """Add one turn's calls to a visit; each comes with the way down to the agent that makes it."""
     own = [(call, place) for way, call, place in calls if not way]
     delegates = list(dict.fromkeys(way[0] for way, _, _ in calls if way))

@@ -3,7 +3,7 @@
 import re
 from decimal import Decimal
 
-from hitlbench.formats.place import Flaw, quoted
+from hitlbench.formats.location import Flaw, quoted
 
 Scalar = str | int | float | bool | None
 

@@ -10,7 +10,7 @@ from typing import Any
 
 import yaml
 
-from hitlbench.formats.place import Flaw, Place, quoted
+from hitlbench.formats.location import Flaw, Location, quoted
 from hitlbench.formats.yaml_scalar import STANDARD_TAG, plain_value, tagged_value, unsupported
 
 MAX_DEPTH = 64
@@ -41,7 +41,7 @@ class Node:
             return [node.data() for node in self.value]
         return self.value
 
-    def line_of(self, place: Place) -> int:
+    def line_of(self, place: Location) -> int:
         """The line of a place, or of its nearest ancestor that exists."""
         if place and holds(self.value, place[0]):
             child: Node = self.value[place[0]]

@@ -2,7 +2,7 @@
 
 import json
 
-Place = tuple[str | int, ...]
+Location = tuple[str | int, ...]
 
 _MAX_QUOTED = 80
 
@@ -11,7 +11,12 @@ class Flaw(Exception):
     """What is wrong with a file and where, for the caller who knows the file's name."""
 
     def __init__(
-        self, message: str, *, line: int | None = None, column: int | None = None, place: Place = ()
+        self,
+        message: str,
+        *,
+        line: int | None = None,
+        column: int | None = None,
+        place: Location = (),
     ) -> None:
         super().__init__(message)
         self.message = message
@@ -20,7 +25,7 @@ class Flaw(Exception):
         self.place = place
 
 
-def located(place: Place, message: str) -> str:
+def located(place: Location, message: str) -> str:
     """The message after its place, as in `cells[12].verdict: message`."""
     path = "".join(f"[{part}]" if isinstance(part, int) else _key(part) for part in place)
     return f"{path.removeprefix('.')}: {message}" if place else message
