@@ -1,0 +1,71 @@
+"""Digests that say whether a stored sweep still speaks of a target."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from fnmatch import fnmatch
+from pathlib import Path
+
+from hitlbench.formats.bugs import BUGS_NAME
+from hitlbench.formats.bundled import MANIFEST_NAME
+from hitlbench.formats.causes import CAUSES_NAME
+from hitlbench.paths import PYTHON_SHIM
+from hitlbench.targets.catalogue import Target
+from hitlbench.targets.checkouts import fingerprint, source_files
+
+_NOT_PLAYED = (MANIFEST_NAME, CAUSES_NAME, BUGS_NAME, "guard.py", "*.md", "*.pyc", ".*", "*/.*")
+
+
+def digest_of(*parts: object) -> str:
+    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:32]
+
+
+def sweep_digest(
+    target: Target,
+    shape: str | None = None,
+    *,
+    stream: bool = False,
+    variation: str | None = None,
+    overrides: Sequence[str] = (),
+) -> str:
+    """The same on every machine. The shape defaults to the target's first."""
+    shape = shape or target.shapes[0]
+    gaps = sorted(target.lacks(shape, variation))
+    return digest_of(adapter_digest(target), shape, stream, variation, sorted(overrides), gaps)
+
+
+def adapter_digest(target: Target) -> str:
+    """Covers what the target runs: its adapter's code and pins, and the shim.
+
+    Of the manifest it takes only what starts the recipe, so that rewording costs no sweep.
+    """
+    manifest, folder = target.adapter.manifest, target.adapter.directory
+    left_out = {Path(file) for file in _files_of_others(target)}
+    shims = [folder / each for each in manifest.program.include] if manifest.program else []
+    contents = [_contents(folder, left_out), *(_contents(s, set()) for s in shims or [PYTHON_SHIM])]
+    started_by = manifest.program.model_dump(exclude={"toolchain"}) if manifest.program else None
+    pins = manifest.python.requirements if manifest.python else None
+    return digest_of(target.id, target.recipe.source, manifest.env, started_by, pins, contents)
+
+
+def _files_of_others(target: Target) -> set[str]:
+    """The pins for other stores, and the files that only another, hardened recipe names."""
+    manifest = target.adapter.manifest
+    needed, spare = set(), set(manifest.python.extras.values() if manifest.python else ())
+    spare |= {str(Path(file).with_suffix(".in")) for file in spare}
+    for name, recipe in manifest.recipes.items():
+        files = {file for file in (recipe.source, recipe.gate) if file}
+        if recipe.hardens and name not in (target.name, target.recipe.hardens):
+            spare |= files
+        else:
+            needed |= files
+    return spare - needed - {manifest.python.requirements if manifest.python else None}
+
+
+def _contents(folder: Path, left_out: set[Path]) -> str:
+    files = [
+        file
+        for file in source_files(folder)
+        if file not in left_out and not any(fnmatch(str(file), each) for each in _NOT_PLAYED)
+    ]
+    return fingerprint(folder, files).hex()
