@@ -5,7 +5,7 @@ HITLBENCH := $(BIN)/hitlbench
 # Further flags: `make run ARGS="--target adk"`.
 ARGS ?=
 
-.PHONY: run run-all test lint bench reports docs ground-truth pins
+.PHONY: run run-all test servers lint bench mutants sweep sweep-past-bugs reports docs ground-truth pins
 
 run: .venv/run.stamp
 	$(HITLBENCH) run $(ARGS)
@@ -13,8 +13,12 @@ run: .venv/run.stamp
 run-all: .venv/run.stamp
 	$(HITLBENCH) run --all $(ARGS)
 
-test: .venv/dev.stamp
-	$(BIN)/pytest -n 2 $(ARGS)
+test: servers
+	$(BIN)/pytest -n 2 -ra $(ARGS)
+
+# PostgreSQL and Redis, for `--store`.
+servers: .venv/dev.stamp
+	$(BIN)/python tools/install_servers.py
 
 lint: .venv/dev.stamp
 	$(BIN)/ruff check .
@@ -22,11 +26,20 @@ lint: .venv/dev.stamp
 	$(BIN)/lint-imports
 	$(BIN)/python tools/check_types.py
 
-bench: .venv/run.stamp
+bench: .venv/dev.stamp
 	$(BIN)/python tools/bench.py $(ARGS)
 
-# The published run. It needs Node, Go, PostgreSQL and Redis; `hitlbench doctor` says what is missing.
-reports: .venv/run.stamp
+mutants: .venv/dev.stamp
+	$(BIN)/python tools/mutants.py $(ARGS)
+
+sweep: .venv/run.stamp
+	$(BIN)/python tools/sweep.py $(ARGS)
+
+sweep-past-bugs: .venv/run.stamp
+	$(BIN)/python tools/sweep.py --past-bugs $(ARGS)
+
+# The published run. Targets that need Node or Go keep their cells where those are missing.
+reports: servers
 	$(BIN)/python tools/publish.py $(ARGS)
 	$(MAKE) docs
 
@@ -41,9 +54,10 @@ ground-truth: .venv/run.stamp
 
 COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.10 --no-header --no-annotate
 
-pins: .venv/run.stamp
+pins: .venv/dev.stamp
 	$(COMPILE) pyproject.toml requirements/dev.in -o requirements/dev.txt $(ARGS)
 	$(COMPILE) pyproject.toml -c requirements/dev.txt -o requirements/run.txt
+	$(BIN)/python tools/install_servers.py --pin
 
 $(BIN)/uv:
 	$(PYTHON) -m venv .venv

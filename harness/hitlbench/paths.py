@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import stat
 from pathlib import Path
 
 _PACKAGE = Path(__file__).resolve().parent
@@ -17,6 +18,17 @@ def cache_folder() -> Path:
     if chosen := os.environ.get("HITLBENCH_CACHE"):
         return Path(chosen).resolve()
     return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "hitlbench"
+
+
+def servers_folder() -> Path:
+    """Where `make servers` installs PostgreSQL and Redis."""
+    folder = cache_folder() / "servers"
+    # Under root PostgreSQL runs as "nobody", who cannot see into root's home.
+    if os.geteuid() == 0 and not all(
+        each.stat().st_mode & stat.S_IXOTH for each in folder.parents if each.exists()
+    ):
+        return Path("/var/cache/hitlbench/servers")
+    return folder
 
 
 def scratch_root() -> Path | None:

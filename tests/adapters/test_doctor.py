@@ -47,6 +47,7 @@ def test_every_bundled_adapter_is_shown_and_none_is_built(cache):
 def test_what_is_missing_comes_with_its_install_command(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))
     monkeypatch.setattr(postgres_server, "find_program", lambda name: None)
+    monkeypatch.setattr(redis_server, "servers_folder", lambda: tmp_path)
     rows = doctor()
     for name, install in [
         ("eino", "install golang-go"),

@@ -1,4 +1,4 @@
-"""These start the real servers, which .ci/install-stores installs."""
+"""These start the real servers, which `make servers` installs."""
 
 import signal
 import socket
@@ -10,7 +10,7 @@ import pytest
 
 from hitlbench.errors import SetupError
 from hitlbench.runner.bench import Bench, BenchOptions
-from hitlbench.targets import postgres_server
+from hitlbench.targets import postgres_server, redis_server
 from hitlbench.targets.postgres_server import execute, postgres_address
 from hitlbench.targets.redis_server import ask, redis_address
 
@@ -113,6 +113,8 @@ def test_a_url_that_leads_nowhere_is_reported_without_its_password(kind, passwor
 def test_a_missing_server_comes_with_its_install_command(kind, monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", str(tmp_path))
     monkeypatch.setattr(postgres_server, "_DEBIAN", tmp_path)
+    for module in (postgres_server, redis_server):
+        monkeypatch.setattr(module, "servers_folder", lambda: tmp_path)
     with Bench() as bench, pytest.raises(SetupError, match=f"apt-get install {kind}"):
         bench.store(kind)
 

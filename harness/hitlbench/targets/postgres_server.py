@@ -16,11 +16,12 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from hitlbench.errors import SetupError
+from hitlbench.paths import servers_folder
 from hitlbench.targets.addresses import LOOPBACK, Address
 from hitlbench.targets.daemons import Daemons
 from hitlbench.targets.reaper import Reaper
 
-INSTALL = "apt-get install postgresql (or: micromamba install -c conda-forge postgresql)"
+INSTALL = "apt-get install postgresql (or, without root, in a checkout: make servers)"
 
 _DEBIAN = Path("/usr/lib/postgresql")
 
@@ -52,8 +53,9 @@ def find_program(name: str) -> Path | None:
     """The one beside the server, so that versions agree, or else the one on PATH."""
     on_path = [Path(found).resolve() for found in (shutil.which("postgres"),) if found]
     debian = sorted(_DEBIAN.glob("*/bin/postgres"), key=lambda p: p.parts[-3].zfill(6))
-    places = [str(server.parent) for server in (*on_path, *reversed(debian))]
-    found = shutil.which(name, path=os.pathsep.join(places)) or shutil.which(name)
+    servers = (*on_path, servers_folder() / "bin" / "postgres", *reversed(debian))
+    folders = os.pathsep.join(str(server.parent) for server in servers)
+    found = shutil.which(name, path=folders) or shutil.which(name)
     return Path(found) if found else None
 
 

@@ -10,15 +10,17 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from hitlbench.errors import SetupError
+from hitlbench.paths import servers_folder
 from hitlbench.targets.addresses import LOOPBACK, Address
 from hitlbench.targets.daemons import Daemons
 from hitlbench.targets.reaper import Reaper
 
-INSTALL = "apt-get install redis-server (or: micromamba install -c conda-forge redis-server)"
+INSTALL = "apt-get install redis-server (or, without root, in a checkout: make servers)"
 
 
 def find_server() -> str | None:
-    return shutil.which("redis-server") or shutil.which("valkey-server")
+    names = ("redis-server", "valkey-server", servers_folder() / "bin" / "redis-server")
+    return next(filter(None, (shutil.which(str(name)) for name in names)), None)
 
 
 @contextmanager
