@@ -60,6 +60,11 @@ export abstract class BlockingRecipe implements Recipe {
     return outcome(this.#requests(thread));
   }
 
+  /** How many requests wait for the human, on all threads. */
+  get openRequests(): number {
+    return [...this.#threads.values()].reduce((sum, { waiting }) => sum + waiting.size, 0);
+  }
+
   #requests(thread: string): Request[] {
     return [...this.#thread(thread).waiting.values()].map(({ request }) => request);
   }

@@ -1,7 +1,10 @@
 /** Serves the protocol's commands to one recipe. */
 
 import { createInterface } from "node:readline";
+import { setImmediate } from "node:timers/promises";
 import { readSetup, type Start } from "./app.ts";
+import { BlockingRecipe } from "./blocking.ts";
+import { Leftovers } from "./leftovers.ts";
 import {
   type Build,
   type Decision,
@@ -20,7 +23,7 @@ type Order = { thread: string } & (
   | { op: "pending" | "continue" | "cancel" }
 );
 
-type Command = (Start | Order) & { seq: number };
+type Command = (Start | Order | { op: "wait"; seconds: number }) & { seq: number };
 
 /** What the bundler packs. */
 export interface Adapter {
@@ -33,22 +36,45 @@ export interface Adapter {
 class Host {
   readonly #adapter: Adapter;
   #recipe: Recipe | undefined;
+  #leftovers = new Leftovers();
+  #unanswered = 0;
 
   constructor(adapter: Adapter) {
     this.#adapter = adapter;
   }
 
   async answer(command: Command): Promise<object> {
-    try {
-      if (command.op === "start") return await this.#start(command);
-      const recipe = this.#recipe ?? refuse('the first command must be "start"');
-      return await currentThread.run(command.thread, () => dispatch(recipe, command));
-    } catch (error) {
-      if (error instanceof Refused) return { type: "refused", text: error.message };
-      if (error instanceof Unsupported) return { type: "unsupported", text: error.message };
-      console.error(error);
-      return { type: "failed", text: String(error) };
+    if (command.op === "start") return this.#start(command).catch(stopped);
+    if (command.op === "wait") return this.#wait(command.seconds);
+    this.#leftovers.list(); // Notes what has ended since the last look.
+    this.#unanswered += 1;
+    const reply = await this.#serve(command).catch(stopped);
+    this.#unanswered -= 1;
+    return { ...reply, busy: this.#busy(await this.#leftovers.settled()) };
+  }
+
+  async #serve(order: Order): Promise<Outcome> {
+    const recipe = this.#recipe ?? refuse('the first command must be "start"');
+    return currentThread.run(order.thread, () => dispatch(recipe, order));
+  }
+
+  async #wait(seconds: number): Promise<object> {
+    const deadline = performance.now() + seconds * 1000;
+    for (;;) {
+      const running = await this.#leftovers.settled();
+      const busy = this.#busy(running);
+      if (!busy || performance.now() >= deadline) {
+        return { type: "finished", busy, text: running.join(", ") };
+      }
     }
+  }
+
+  /** Undefined where what runs may be another command's, or the time-outs of open requests. */
+  #busy(running: string[]): boolean | undefined {
+    if (running.length === 0) return false;
+    const open = this.#recipe instanceof BlockingRecipe ? this.#recipe.openRequests : 0;
+    const timeOuts = running.length <= open && running.every((kind) => kind === "Timeout");
+    return timeOuts || this.#unanswered > 0 ? undefined : true;
   }
 
   async #start(start: Start): Promise<object> {
@@ -59,11 +85,20 @@ class Host {
       this.#adapter.recipes[start.source] ??
       refuse(`${start.source} is not in the bundle; name it in the command that runs bundle.mjs`);
     this.#recipe = await build(readSetup(start));
+    await setImmediate();
+    this.#leftovers = new Leftovers();
     const versions = Object.fromEntries(
       start.packages.map((name) => [name, this.#adapter.versions[name]]),
     );
     return { type: "ready", protocol: PROTOCOL_VERSION, versions };
   }
+}
+
+function stopped(error: unknown): object {
+  if (error instanceof Refused) return { type: "refused", text: error.message };
+  if (error instanceof Unsupported) return { type: "unsupported", text: error.message };
+  console.error(error);
+  return { type: "failed", text: String(error) };
 }
 
 function refuse(why: string): never {

@@ -11,6 +11,11 @@ import { setImmediate, setTimeout } from "node:timers/promises";
 /** Node has no event for its list of resources, so it is read again. No verdict rests on this. */
 const RECHECK_MILLISECONDS = 2;
 
+/** The pause before the list is read again. Its timer is unref'd, and so is not on the list. */
+export function nextLook(): Promise<void> {
+  return setTimeout(RECHECK_MILLISECONDS, undefined, { ref: false });
+}
+
 /** The standard streams, and timers, which may be waiting for the human too. */
 const BYSTANDERS = new Set(["PipeWrap", "TTYWrap", "Timeout"]);
 
@@ -20,6 +25,6 @@ export async function idle(wanted: () => boolean, unless: () => boolean): Promis
     await setImmediate(); // Every promise that can settle has done so by then.
     if (unless()) return;
     if (wanted() && process.getActiveResourcesInfo().every((kind) => BYSTANDERS.has(kind))) return;
-    await setTimeout(RECHECK_MILLISECONDS);
+    await nextLook();
   }
 }
