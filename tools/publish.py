@@ -1,21 +1,43 @@
-"""Makes the published run, and folds it into reports/.
+"""Plays cells of the published run, and folds them into reports/.
 
-Arguments go to `hitlbench run`. With `--target`, only those targets' cells are replaced, so the
-rest, and those that need a build which this machine lacks, stay as they were published.
+Other arguments go to `hitlbench run`. Only the cells that were played are replaced, so the rest,
+and those that need a build which this machine lacks, stay as they were published. A cell whose
+target, scenario or setting no longer exists is dropped.
 """
 
 import argparse
-import subprocess
 import sys
 import tempfile
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
-from hitlbench.files import lock_folder, write_whole
-from hitlbench.formats.results import Results, load_results, results_file
+import click
+
+from hitlbench.checks.verdict import judge
+from hitlbench.cli import BAD_INPUT, INTERRUPTED
+from hitlbench.cli import run as run_command
+from hitlbench.cli.progress import say
+from hitlbench.errors import InputError, SetupError
+from hitlbench.files import lock_folder
+from hitlbench.formats.results import (
+    Cell,
+    CellId,
+    Results,
+    ScenarioInfo,
+    TargetResult,
+    Violation,
+    load_results,
+    results_file,
+)
 from hitlbench.paths import cache_folder
 from hitlbench.reports.run_files import write_run
+from hitlbench.reports.summary import caveats
+from hitlbench.results.folder import archive_histories, archive_path, history_of, history_text
 from hitlbench.results.scoring import score
-from hitlbench.targets.catalogue import select_targets
+from hitlbench.runner.bench import Bench
+from hitlbench.runner.plan import CellPlan
+from hitlbench.runner.run import Run, default_jobs
 
 REPORTS = Path(__file__).parents[1] / "reports"
 
@@ -25,65 +47,139 @@ SETTINGS = (
 )
 
 
-def folded(old: Results, new: Results, *, whole_targets: bool) -> Results:
-    renewed = {target.id for target in new.targets}
-    # A store that could not be set up this time keeps its cells.
-    replaced = {(cell.target, cell.store) for cell in new.cells if whole_targets}
-    kept = [cell for cell in old.cells if (cell.target, cell.store) not in replaced]
-    cells = list({cell.id: cell for cell in (*kept, *new.cells)}.values())
-    order = [target.id for target in select_targets(everything=True)]
-    cells = sorted((c for c in cells if c.target in order), key=lambda c: order.index(c.target))
-    # A run whose cells were all unsupported started nothing, and so knows no releases.
-    started = [target for target in new.targets if target.versions]
-    by_id = {target.id: target for target in (*new.targets, *old.targets, *started)}
-    targets = [
-        target.model_copy(
-            update={
-                "scores": score([c for c in cells if c.target == name], list(target.shapes)),
-                # A path of the publisher's machine means nothing to a reader.
-                "overrides": tuple(Path(each).name for each in target.overrides),
-            }
-        )
-        for name in order
-        if (target := by_id.get(name))
-    ]
-    not_run = [each for each in old.not_run if each.target not in renewed or not whole_targets]
-    not_run += [each for each in new.not_run if each.target in renewed or each.target not in by_id]
-    update = {
-        "targets": tuple(targets),
-        "cells": tuple(cells),
-        "scenarios": old.scenarios | new.scenarios,
-    }
-    return new.model_copy(update=update | {"not_run": tuple(dict.fromkeys(not_run))})
+def run_flags(*words: str) -> dict[str, Any]:
+    return run_command.command.make_context("run", [*SETTINGS, *words]).params
 
 
-def main(arguments: list[str]) -> int:
-    parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
-    for flag in ("--target", "--scenario", "--shape"):
-        parser.add_argument(flag)
-    named = parser.parse_known_args(arguments)[0]
-    everything = [] if named.target else ["--all"]
+def published_plans() -> dict[CellId, CellPlan]:
+    """Every cell that the published run should have today, in its order."""
+    return {plan.id: plan for plan in run_command.select(run_flags("--all"))[2]}
+
+
+def rejudged(folder: Path, cell: Cell) -> Cell:
+    again = cell.model_copy(update=vars(judge(history_of(folder, cell))))
+    if (again.verdict, again.violation) == (cell.verdict, cell.violation):
+        return again
+    # The histories of its other runs were not kept, so what they would show now is unknown.
+    return again.model_copy(update={"tally": {again.verdict: 1}, "cold": None})
+
+
+def to_fill(
+    plans: Sequence[CellPlan], cells: Iterable[Cell]
+) -> tuple[list[CellPlan], set[Violation]]:
+    """The plans that have no current cell, and one for each violation that is not confirmed cold.
+    Then the violations that are."""
+    digests = {plan.id: plan.digest for plan in plans}
+    current = {c.id: c for c in cells if c.digest and c.digest == digests.get(c.id)}
+    confirmed = {c.violation for c in current.values() if c.violation and c.cold}
+    unconfirmed = {c.violation: c.id for c in reversed(current.values()) if c.violation}
+    again = {key for violation, key in unconfirmed.items() if violation not in confirmed}
+    return [plan for plan in plans if plan.id not in current or plan.id in again], confirmed
+
+
+def folded(old: Results, new: Results, planned: Mapping[CellId, CellPlan]) -> Results:
+    known = {cell.id: cell for cell in (*old.cells, *new.cells)}
+    cells = [known[key] for key in planned if key in known]
+    played = {cell.id for cell in new.cells}
+    before, now = ({target.id: target for target in each.targets} for each in (old, new))
+    targets = []
+    for name in dict.fromkeys(cell.target for cell in cells):
+        own = [cell for cell in cells if cell.target == name]
+        target = now.get(name) or before[name]
+        if name in before and any(cell.id not in played for cell in own):
+            target = _continued(before[name], target)
+        update = {
+            "scores": score(own, list(target.shapes)),
+            # A path of the publisher's machine means nothing to a reader.
+            "overrides": tuple(Path(each).name for each in target.overrides),
+        }
+        targets.append(target.model_copy(update=update))
+    lacking = {key.target for key in planned if key not in known}
+    not_run = dict.fromkeys(n for n in (*old.not_run, *new.not_run) if n.target in lacking)
+    scenarios = {key.scenario: planned[key].plot.scenario for key in planned if key in known}
+    infos = {name: ScenarioInfo(title=s.title, group=s.group) for name, s in scenarios.items()}
+    whole = {"targets": tuple(targets), "cells": tuple(cells), "not_run": tuple(not_run)}
+    return (new if new.cells else old).model_copy(update=whole | {"scenarios": infos})
+
+
+def _continued(before: TargetResult, now: TargetResult) -> TargetResult:
+    """A few cells may start nothing, or not every store, and so know too few of the releases."""
+    overrides = now.overrides if now.versions else before.overrides
+    return now.model_copy(
+        update={"versions": before.versions | now.versions, "overrides": overrides}
+    )
+
+
+def store_histories(folder: Path, results: Results, scratch: Path, played: set[CellId]) -> None:
+    for target in results.targets:
+        cells = [cell for cell in results.cells if cell.target == target.id]
+        texts = {
+            c.history: history_text(scratch if c.id in played else folder, c)[0] for c in cells
+        }
+        # A framework's stack trace names the folder that it was installed in.
+        texts = {name: text.replace(str(cache_folder()), "CACHE") for name, text in texts.items()}
+        archive_histories(folder, target.id, texts)
+
+
+def publish(arguments: Sequence[str], folder: Path = REPORTS) -> int:
+    parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
+    parser.add_argument(
+        "--rejudge",
+        action="store_true",
+        help="judge the stored histories again; without --fill, play nothing",
+    )
+    parser.add_argument(
+        "--fill",
+        action="store_true",
+        help="play only what is missing, has a changed scenario or is not yet confirmed cold",
+    )
+    own, words = parser.parse_known_args(arguments)
+    flags = run_flags(*words)
+    flags["everything"] = not flags["targets"]
+    planned = published_plans()
+    selected = [plan for plan in run_command.select(flags)[2] if plan.id in planned]
+    options = run_command.bench_options(flags, selected)
+    old = load_results(folder) if results_file(folder).exists() else None
+    stored = {cell.id: cell for cell in old.cells if cell.id in planned} if old else {}
+    again = {}
+    if own.rejudge:
+        again = {p.id: rejudged(folder, stored[p.id]) for p in selected if p.id in stored}
+        changed = sum(cell != stored[key] for key, cell in again.items())
+        say(f"judged {len(again)} cells again: {changed} changed")
+    plans, confirmed = ([] if own.rejudge else selected), set[Violation]()
+    if own.fill:
+        plans, confirmed = to_fill(selected, (stored | again).values())
     with tempfile.TemporaryDirectory() as scratch:
-        run = [sys.executable, "-m", "hitlbench", "run", *everything, *SETTINGS, *arguments]
-        status = subprocess.run([*run, "--out", scratch]).returncode
-        if (
-            not results_file(Path(scratch)).exists()
-            or not (new := load_results(Path(scratch))).complete
-        ):
-            return status
-        with lock_folder(REPORTS, "reports/"):
-            old = load_results(REPORTS) if results_file(REPORTS).exists() else new
-            results = folded(old, new, whole_targets=not (named.scenario or named.shape))
-            for cell in new.cells:
-                text = Path(scratch, cell.history).read_text(encoding="utf-8")
-                # A framework's stack trace names the folder that it was installed in.
-                write_whole(REPORTS / cell.history, text.replace(str(cache_folder()), "CACHE"))
-            wanted = {REPORTS / cell.history for cell in results.cells}
-            for history in set(REPORTS.glob("histories/**/*.jsonl")) - wanted:
-                history.unlink()
-            write_run(REPORTS, results)
-    return int(any(cell.errored for cell in new.cells))
+        with Bench(options) as bench:
+            jobs = flags["jobs"] or default_jobs()
+            run = Run(bench, plans, Path(scratch), jobs, flags["repeat"], True, confirmed)
+            new = run_command.perform(run)
+        # What finished is kept even after an interruption: --fill plays the rest.
+        finished = new.model_copy(update={"complete": True})
+        with lock_folder(folder, "the published run", wait=True):
+            # Read again, since another target may have been published meanwhile.
+            old = load_results(folder) if results_file(folder).exists() else finished
+            old = old.model_copy(update={"cells": tuple(again.get(c.id, c) for c in old.cells)})
+            results = folded(old, finished, planned)
+            store_histories(folder, results, Path(scratch), {cell.id for cell in new.cells})
+            write_run(folder, results)
+            wanted = {archive_path(folder, target.id) for target in results.targets}
+            # An unpacked history would hide the newer one in its archive.
+            unpacked = folder.glob("histories/**/*.jsonl")
+            for file in {*folder.glob("histories/*/*.tar.xz"), *unpacked} - wanted:
+                file.unlink()
+    for note in caveats(new):
+        say(note)
+    stale = len(to_fill(list(planned.values()), results.cells)[0])
+    say(f"{len(new.cells)} cells played, {len(results.cells)} published, {stale} left to --fill")
+    if not new.complete:
+        return INTERRUPTED
+    return int(any(cell.errored for cell in (*new.cells, *again.values())))
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:]))
+    try:
+        sys.exit(publish(sys.argv[1:]))
+    except (InputError, SetupError, click.ClickException) as error:
+        say(f"error: {error}")
+        sys.exit(BAD_INPUT)

@@ -1,5 +1,6 @@
 """Writing safely: a file appears whole or not at all, and a folder has one writer."""
 
+import errno
 import fcntl
 import os
 from collections.abc import Iterator
@@ -9,13 +10,21 @@ from pathlib import Path
 from hitlbench.errors import InputError, SetupError
 
 
-def write_whole(path: Path, text: str) -> None:
-    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
+def write_whole(path: Path, text: str | bytes) -> None:
+    """Follows a link, and writes through to a pipe or the like, which renaming would destroy."""
+    content = text.encode(errors="backslashreplace") if isinstance(text, str) else text
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
+        if path.exists() and not path.is_file():
+            path.write_bytes(content)
+            return
+        file = Path(os.path.realpath(path))
+        if file.is_symlink():
+            raise OSError(errno.ELOOP, os.strerror(errno.ELOOP))
+        file.parent.mkdir(parents=True, exist_ok=True)
+        partial = file.with_name(f".{file.name}.{os.getpid()}.partial")
         try:
-            partial.write_text(text, encoding="utf-8", errors="backslashreplace")
-            partial.replace(path)
+            partial.write_bytes(content)
+            partial.replace(file)
         finally:
             partial.unlink(missing_ok=True)
     except OSError as error:
@@ -23,7 +32,7 @@ def write_whole(path: Path, text: str) -> None:
 
 
 @contextmanager
-def lock_folder(folder: Path, flag: str) -> Iterator[None]:
+def lock_folder(folder: Path, flag: str, *, wait: bool = False) -> Iterator[None]:
     try:
         folder.mkdir(parents=True, exist_ok=True)
         handle = os.open(folder, os.O_RDONLY)
@@ -31,7 +40,7 @@ def lock_folder(folder: Path, flag: str) -> Iterator[None]:
         raise InputError(f"{folder}: cannot be the folder for {flag}: {error.strerror}") from None
     try:
         try:
-            fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            fcntl.flock(handle, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
         except BlockingIOError:
             raise InputError(
                 f"{folder}: another run is writing here; choose another {flag}"

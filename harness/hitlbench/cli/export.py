@@ -35,8 +35,6 @@ _out = click.option(
 def _deliver(text: str, out: Path | None) -> None:
     if out is None:
         click.echo(text.encode(), nl=False)
-    elif out.exists() and not out.is_file():
-        raise InputError(f"{out}: not a regular file; leave --out off to write to a pipe")
     else:
         write_whole(out, text)
 

@@ -1,6 +1,5 @@
 """`hitlbench report`."""
 
-import os
 from pathlib import Path
 
 import click
@@ -9,7 +8,7 @@ from hitlbench.files import write_whole
 from hitlbench.formats.history import History
 from hitlbench.formats.results import Cell, load_results, results_file
 from hitlbench.reports.site.pages import site_files
-from hitlbench.results.folder import history_of
+from hitlbench.results.folder import has_history, history_of
 from hitlbench.text import inert
 
 
@@ -24,7 +23,7 @@ def command(path: Path) -> None:
     missing: list[Cell] = []
 
     def kept_history(cell: Cell) -> History | None:
-        if os.path.exists(folder / cell.history):
+        if has_history(folder, cell):
             return history_of(folder, cell)
         missing.append(cell)
         return None

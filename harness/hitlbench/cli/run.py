@@ -86,6 +86,37 @@ _COUNT = click.IntRange(min=1)
 @options.timeout
 def command(**flags: Any) -> None:
     """Run scenarios against targets, and score them."""
+    choice, files, everything = select(flags)
+    plans, targets = everything, list(dict.fromkeys(plan.target for plan in everything))
+    shard = None
+    if flags["shard"]:
+        written = [(file.document.data, file.app.app.model_dump()) for file in files]
+        alike = [flags[name] for name in ("repeat", "requirements", "cold", "confirm_cold")]
+        shard = parse_shard(flags["shard"], choice, [[p.id for p in plans], written, alike])
+        plans = share_of(shard, everything)
+    conclusion = Conclusion(flags["out"], flags["baseline"], flags["junit"], flags["summary"])
+    setup = bench_options(flags, plans=everything)
+    with claim(flags["out"]) as aside, Bench(setup) as bench:
+        if aside:
+            say(f"the earlier run is now in {aside}")
+        jobs = flags["jobs"] or default_jobs()
+        run = Run(bench, plans, flags["out"], jobs, flags["repeat"], flags["confirm_cold"])
+        results = perform(run)
+        named = {
+            f.name: _named(results.scenarios[f.name], f, flags["app"])
+            for f in files
+            if f.name in results.scenarios
+        }
+        results = results.model_copy(update={"shard": shard, "scenarios": named})
+        conclusion.store(results)
+    planned = {plan.id for plan in everything}
+    adapters = {target.adapter for target in targets}
+    selection = Selection(choice, adapters, planned, planned - {plan.id for plan in plans})
+    conclusion.announce(results, selection)
+
+
+def select(flags: dict[str, Any]) -> tuple[Choice, list[ScenarioFile], list[CellPlan]]:
+    """What these flags of `run` ask for, before any sharding."""
     targets = select_targets(flags["targets"], flags["adapters"], everything=flags["everything"])
     files = _scenarios(flags["scenarios"], flags["app"])
     stores = dict(map(_store, flags["stores"] or ["sqlite"]))
@@ -98,38 +129,18 @@ def command(**flags: Any) -> None:
         variations=flags["variations"] or (PLAIN,),
         everything=flags["everything"],
     )
-    everything = plans = _plan(choice, targets, files, flags)
-    shard = None
-    if flags["shard"]:
-        written = [(file.document.data, file.app.app.model_dump()) for file in files]
-        alike = [flags[name] for name in ("repeat", "requirements", "cold", "confirm_cold")]
-        shard = parse_shard(flags["shard"], choice, [[p.id for p in plans], written, alike])
-        plans = share_of(shard, everything)
-    conclusion = Conclusion(flags["out"], flags["baseline"], flags["junit"], flags["summary"])
-    setup = BenchOptions(
+    return choice, files, _plan(choice, targets, files, flags)
+
+
+def bench_options(flags: dict[str, Any], plans: Sequence[CellPlan]) -> BenchOptions:
+    targets = list(dict.fromkeys(plan.target for plan in plans))
+    return BenchOptions(
         cold=flags["cold"],
         patience=flags["timeout"],
         overrides=assign_overrides(flags["requirements"], targets),
-        store_urls={kind: url for kind, url in stores.items() if url},
+        store_urls={kind: url for kind, url in map(_store, flags["stores"]) if url},
         say=say,
     )
-    with claim(flags["out"]) as aside, Bench(setup) as bench:
-        if aside:
-            say(f"the earlier run is now in {aside}")
-        jobs = flags["jobs"] or default_jobs()
-        run = Run(bench, plans, flags["out"], jobs, flags["repeat"], flags["confirm_cold"])
-        results = _perform(run)
-        named = {
-            f.name: _named(results.scenarios[f.name], f, flags["app"])
-            for f in files
-            if f.name in results.scenarios
-        }
-        results = results.model_copy(update={"shard": shard, "scenarios": named})
-        conclusion.store(results)
-    planned = {plan.id for plan in everything}
-    adapters = {target.adapter for target in targets}
-    selection = Selection(choice, adapters, planned, planned - {plan.id for plan in plans})
-    conclusion.announce(results, selection)
 
 
 def _plan(
@@ -158,7 +169,7 @@ def _plan(
     return plans
 
 
-def _perform(run: Run) -> Results:
+def perform(run: Run) -> Results:
     say(f"running {len(run.plans)} cell{'' if len(run.plans) == 1 else 's'}")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with progress(len(run.plans), "cells") as advance:

@@ -94,8 +94,13 @@ def _refers_back(event: Event, earlier: Sequence[Event]) -> bool:
 
 
 def read_history(path: Path) -> History:
+    return parse_history(read_text(path), str(path))
+
+
+def parse_history(text: str, path: str) -> History:
+    """`path` says, in an error, where the text is from."""
     events: list[Event] = []
-    for number, line in enumerate(read_text(path).split("\n"), 1):
+    for number, line in enumerate(text.split("\n"), 1):
         if not line.strip():
             continue
         try:

@@ -72,6 +72,10 @@ class CellId(NamedTuple):
         return f"{self.target} {self.scenario} ({self.setting})"
 
 
+Violation = tuple[str, str, frozenset[AnomalyName]]
+"""A target, a scenario and its anomalies: what is confirmed cold once, in any one setting."""
+
+
 class Cell(Record):
     target: str
     scenario: str
@@ -95,6 +99,8 @@ class Cell(Record):
     cold: Verdict | None = None
     """The verdict of a run in a new interpreter, where one was made to confirm a violation."""
     history: str
+    digest: str | None = None
+    """Of the scenario and the app as they were played."""
 
     @property
     def id(self) -> CellId:
@@ -107,6 +113,11 @@ class Cell(Record):
             self.store,
             self.variation,
         )
+
+    @property
+    def violation(self) -> Violation | None:
+        names = frozenset(anomaly.name for anomaly in self.anomalies)
+        return (self.target, self.scenario, names) if names else None
 
     @property
     def unsafe(self) -> bool:

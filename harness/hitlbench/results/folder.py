@@ -4,15 +4,17 @@ import hashlib
 import json
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 
 from hitlbench.errors import InputError
 from hitlbench.files import lock_folder, write_whole
-from hitlbench.formats.history import History, read_history
+from hitlbench.formats.document import read_text
+from hitlbench.formats.history import History, parse_history
 from hitlbench.formats.results import RESULTS_NAME, Cell, CellId, Results
+from hitlbench.results.archive import read_archive, write_archive
 
 REPORT_NAME = "report.md"
 EARLIER = "earlier"
@@ -54,9 +56,46 @@ def write_results(folder: Path, results: Results) -> None:
 
 
 def history_of(folder: Path, cell: Cell) -> History:
-    path = folder / cell.history
-    if folder.resolve() not in path.resolve().parents:
+    return parse_history(*history_text(folder, cell))
+
+
+def history_text(folder: Path, cell: Cell) -> tuple[str, str]:
+    """A cell's history as it is stored, in a plain file or an archive, and where that is."""
+    file, member = _stored_at(folder, cell)
+    if member is None:
+        return read_text(file), str(file)
+    if (text := read_archive(file).get(member)) is None:
+        raise InputError(f"{file}: the history {member} is not in this archive")
+    return text, f"{file}:{member}"
+
+
+def has_history(folder: Path, cell: Cell) -> bool:
+    file, member = _stored_at(folder, cell)
+    return member in read_archive(file) if member else os.path.exists(file)
+
+
+def archive_histories(folder: Path, target: str, texts: Mapping[str, str]) -> None:
+    """Store one target's histories, given by each cell's `history`, as its archive."""
+    members = {_member(target, history): text for history, text in texts.items()}
+    write_archive(archive_path(folder, target), members)
+
+
+def archive_path(folder: Path, target: str) -> Path:
+    return folder / "histories" / f"{target}.tar.xz"
+
+
+def _member(target: str, history: str) -> str:
+    """Named so that unpacking an archive where it lies gives the plain files."""
+    return history.removeprefix(f"histories/{target.partition('/')[0]}/")
+
+
+def _stored_at(folder: Path, cell: Cell) -> tuple[Path, str | None]:
+    """The file that holds a history and, if that is an archive, the history's name in it."""
+    plain, archive = folder / cell.history, archive_path(folder, cell.target)
+    archived = not os.path.exists(plain) and os.path.exists(archive)
+    file = archive if archived else plain
+    if folder.resolve() not in file.resolve().parents:
         raise InputError(
             f'{folder / RESULTS_NAME}: the history "{cell.history}" is outside its folder'
         )
-    return read_history(path)
+    return file, _member(cell.target, cell.history) if archived else None

@@ -1,5 +1,7 @@
 """Works out which cells a run has."""
 
+import hashlib
+import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product
@@ -40,6 +42,15 @@ class CellPlan:
             self.store,
             self.variation,
         )
+
+    @property
+    def digest(self) -> str:
+        """Changes with what is played, and not with a file's comments, layout or title."""
+        scenario = self.plot.scenario.model_dump(
+            exclude={"title", "core", "app"}, exclude_defaults=True
+        )
+        content = [scenario, self.plot.app.model_dump(exclude_defaults=True)]
+        return hashlib.sha256(json.dumps(content, default=str).encode()).hexdigest()[:12]
 
     @property
     def streamed(self) -> bool:

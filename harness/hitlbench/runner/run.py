@@ -3,7 +3,7 @@
 import os
 import traceback
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass, field
 from datetime import datetime, timezone
@@ -24,6 +24,7 @@ from hitlbench.formats.results import (
     ScenarioInfo,
     TargetResult,
     Verdict,
+    Violation,
 )
 from hitlbench.paths import ADAPTERS
 from hitlbench.results.folder import history_path
@@ -50,12 +51,14 @@ class Run:
     jobs: int = field(default_factory=default_jobs)
     repeat: int = 1
     confirm_cold: bool = False
+    confirmed: Collection[Violation] = ()
+    """What an earlier run has confirmed cold already."""
 
     def __post_init__(self) -> None:
         self._cells: dict[int, Cell] = {}
         self._versions: dict[str, dict[str, str]] = {}
         self._not_run: dict[NotRun, None] = {}
-        self._confirmed: dict[object, CellPlan] = {}
+        self._confirming: dict[Violation, CellPlan | None] = dict.fromkeys(self.confirmed)
         self._stopping = False
         self._complete = False
 
@@ -99,29 +102,26 @@ class Run:
             where = "" if plan.store == "sqlite" else f"on {plan.store}: "
             self._not_run[NotRun(target=plan.target.id, why=f"{where}{error}")] = None
             return
-        confirms = self.confirm_cold and self._first_of_its_kind(plan, judgement)
-        cold = self._judged(plan, again=True, cold=True)[0].verdict if confirms else None
-        if self._stopping:  # Its process may have been killed under it.
-            return
         cell = Cell(
             **plan.id._asdict(),
             **vars(judgement),
             group=plan.plot.scenario.group,
             tally=tally,
-            cold=cold,
             history=history_path(plan.id),
+            digest=plan.digest,
         )
+        # The same violation in another setting is not worth another interpreter.
+        violation = cell.violation if self.confirm_cold else None
+        if violation and self._confirming.setdefault(violation, plan) is plan:
+            cold = self._judged(plan, again=True, cold=True)[0].verdict
+            cell = cell.model_copy(update={"cold": cold})
+        if self._stopping:  # Its process may have been killed under it.
+            return
         write_whole(self.folder / cell.history, history.dumps())
         for started in history.all(Started)[-1:]:
             self._versions.setdefault(cell.target, {}).update(started.versions)
         self._versions.setdefault(cell.target, dict(self.bench.environment(plan).installed))
         self._cells[index] = cell
-
-    def _first_of_its_kind(self, plan: CellPlan, judgement: Judgement) -> bool:
-        """The same violation in another setting is not worth another interpreter."""
-        names = frozenset(anomaly.name for anomaly in judgement.anomalies)
-        kind = (plan.target.id, plan.scenario, names)
-        return bool(names) and self._confirmed.setdefault(kind, plan) is plan
 
     def _judged(
         self, plan: CellPlan, *, again: bool, cold: bool = False
