@@ -42,6 +42,7 @@ recipes:
   middleware:
     title: createAgent with humanInTheLoopMiddleware
     source: recipes/middleware.ts
+    gate: recipes/gates/middleware.ts
     kind: suspending
     guarantee: framework
     docs: &middleware https://reference.langchain.com/javascript/langchain/browser/humanInTheLoopMiddleware
@@ -58,8 +59,6 @@ recipes:
     lacks:
       always:
         says: An answer is for one interrupt. There is no standing approval.
-      cancel:
-        says: The library has no call that cancels a paused run. The Agent Server, which is not tested, cancels runs.
       midway:
         says: The middleware asks before a tool starts. A tool that asks halfway calls interrupt() itself.
         docs: *middleware

@@ -30,8 +30,6 @@ shapes:
 x-lacks: &lacks
   always:
     says: An answer is for one interrupt. There is no standing approval.
-  cancel:
-    says: The library has no call that cancels a paused run. The Agent Server, which is not tested, cancels runs.
   timeout:
     says: An interrupt waits indefinitely.
     docs: &interrupts https://docs.langchain.com/oss/python/langgraph/interrupts
@@ -52,6 +50,7 @@ recipes:
   interrupt:
     title: interrupt() in the tool, under the prebuilt agent
     source: langgraph_recipes/interrupt.py
+    gate: langgraph_recipes/gates/interrupt.py
     kind: suspending
     guarantee: framework
     docs: *interrupts
@@ -63,6 +62,7 @@ recipes:
   tool-node:
     title: interrupt() in the tool, in a hand-built graph with a ToolNode
     source: langgraph_recipes/tool_node.py
+    gate: langgraph_recipes/gates/tool_node.py
     kind: suspending
     guarantee: framework
     docs: *interrupts
@@ -80,6 +80,7 @@ recipes:
   middleware:
     title: HumanInTheLoopMiddleware
     source: langgraph_recipes/middleware.py
+    gate: langgraph_recipes/gates/middleware.py
     kind: suspending
     guarantee: framework
     docs: &middleware https://docs.langchain.com/oss/python/langchain/human-in-the-loop
@@ -94,14 +95,15 @@ recipes:
     variations:
       <<: *variations
       retry: *retry
-      per-call:
+      per-call: &per-call
         title: One interrupt for each call, with interrupt_mode="per_call"
         since: {langchain: 1.4.6}
-      jump:
+      jump: &jump
         title: Another middleware jumps to the tools after the model
   hardened:
-    title: The middleware per call, with saved verdicts, no abandoned calls and one run at a time
+    title: The middleware per call, with one run and one named answer at a time, and no abandoned calls
     source: langgraph_recipes/hardened.py
+    gate: langgraph_recipes/gates/hardened.py
     kind: suspending
     guarantee: application
     hardens: middleware
@@ -111,3 +113,9 @@ recipes:
     stores: *stores
     claims: *claims
     lacks: *middleware-lacks
+    variations:
+      <<: *variations
+      retry:
+        title: ToolRetryMiddleware wraps every tool but the sub-agents
+      per-call: *per-call
+      jump: *jump

@@ -1,7 +1,7 @@
-/** `createAgent` with `humanInTheLoopMiddleware`, and the SQLite checkpointer. */
+/** Ties `gates/middleware.ts` to the shim, with the SQLite checkpointer. */
 
 import { join } from "node:path";
-import { Command, type Interrupt } from "@langchain/langgraph";
+import { Command, END, type Interrupt } from "@langchain/langgraph";
 import { SqliteSaver } from "@langchain/langgraph-checkpoint-sqlite";
 import {
   type Agent,
@@ -14,25 +14,16 @@ import {
   type Request,
   type Setup,
 } from "hitlbench-shim";
-import {
-  type HITLRequest,
-  humanInTheLoopMiddleware,
-  type InterruptOnConfig,
-  isToolApprovalInterrupt,
-} from "langchain";
+import { type HITLRequest, isToolApprovalInterrupt } from "langchain";
+import { buildAgent, type Gated, type Mode } from "./gates/middleware.ts";
 import { assemble } from "./team.ts";
 
-type Mode = "batched" | "per_call";
-
-function gate(agent: Agent, interruptMode: Mode) {
-  const interruptOn: Record<string, InterruptOnConfig> = {};
+function gatedTools(agent: Agent): Gated {
+  const gated: Gated = {};
   for (const tool of agent.tools.filter((each) => each.gated)) {
-    interruptOn[tool.name] = {
-      allowedDecisions: ["approve", "edit", "reject"],
-      ...(tool.condition && { when: ({ toolCall }) => needsApproval(tool, toolCall.args) }),
-    };
+    gated[tool.name] = tool.condition ? (args) => needsApproval(tool, args) : null;
   }
-  return humanInTheLoopMiddleware({ interruptOn, interruptMode });
+  return gated;
 }
 
 /** A batch is one interrupt, so each of its requests also carries its position. */
@@ -87,7 +78,9 @@ function resumeOf(decisions: Decision[], open: Request[], mode: Mode): unknown {
 export async function build(setup: Setup): Promise<Recipe> {
   const mode = setup.variation === "per-call" ? "per_call" : "batched";
   const checkpointer = SqliteSaver.fromConnString(join(setup.store.directory, "checkpoints.db"));
-  const team = await assemble(setup, checkpointer, (agent) => [gate(agent, mode)]);
+  const team = await assemble(setup, checkpointer, (agent, parts) =>
+    buildAgent(parts, gatedTools(agent), mode),
+  );
 
   async function state(thread: string) {
     const { tasks, values } = await team.getState({ configurable: { thread_id: thread } });
@@ -121,5 +114,10 @@ export async function build(setup: Setup): Promise<Recipe> {
     },
     pending,
     recover: (thread) => run(thread, null),
+    async cancel(thread) {
+      // An empty update as END clears the thread's tasks. It does not stop a run at work.
+      await (team.graph ?? team).updateState({ configurable: { thread_id: thread } }, null, END);
+      return pending(thread);
+    },
   };
 }

@@ -12,16 +12,9 @@ import {
 } from "@langchain/langgraph";
 import { ChatOpenAI } from "@langchain/openai";
 import type { Agent, App, Setup } from "hitlbench-shim";
-import {
-  AIMessage,
-  type AnyAgentMiddleware,
-  type BaseMessage,
-  createAgent,
-  ToolMessage,
-  type ToolRuntime,
-  tool,
-} from "langchain";
+import { AIMessage, type BaseMessage, ToolMessage, type ToolRuntime, tool } from "langchain";
 import { z } from "zod";
+import type { AgentParts } from "./gates/middleware.ts";
 import { appTools } from "./tools.ts";
 
 /** What a recipe needs of an agent or a graph. */
@@ -29,14 +22,17 @@ export interface Team {
   invoke(input: unknown, config?: object): Promise<{ messages: BaseMessage[] }>;
   stream(input: unknown, config: object): Promise<AsyncIterable<unknown>>;
   getState(config: object): Promise<StateSnapshot>;
+  updateState(config: object, values: null, asNode: string): Promise<unknown>;
+  /** An agent's compiled graph, whose `updateState` is the public one. */
+  graph?: Team;
 }
 
-type Hire = (agent: Agent, routes: StructuredToolInterface[], saver?: BaseCheckpointSaver) => Team;
+type Make = (agent: Agent, routes: StructuredToolInterface[], saver?: BaseCheckpointSaver) => Team;
 
 export async function assemble(
   setup: Setup,
   checkpointer: BaseCheckpointSaver,
-  middleware: (agent: Agent) => AnyAgentMiddleware[],
+  build: (agent: Agent, parts: AgentParts) => unknown,
 ): Promise<Team> {
   const model = new ChatOpenAI({
     model: "scripted",
@@ -45,24 +41,23 @@ export async function assemble(
     configuration: { baseURL: `${setup.modelUrl}/v1` },
   });
   const tools = await appTools(setup);
-  const hire: Hire = (agent, routes, saver) =>
-    createAgent({
+  const make: Make = (agent, routes, saver) =>
+    build(agent, {
       name: agent.name,
       model,
       systemPrompt: agent.instruction,
       tools: [...tools.filter(({ name }) => agent.tools.some((t) => t.name === name)), ...routes],
-      middleware: middleware(agent),
       ...(saver && { checkpointer: saver }),
-    }) as unknown as Team;
+    }) as Team;
   return setup.shape === "handoff"
-    ? withHandOffs(setup.app, hire, checkpointer)
-    : withSubagents(setup.app.root, hire, checkpointer);
+    ? withHandOffs(setup.app, make, checkpointer)
+    : withSubagents(setup.app.root, make, checkpointer);
 }
 
-function withSubagents(agent: Agent, hire: Hire, checkpointer?: BaseCheckpointSaver): Team {
+function withSubagents(agent: Agent, make: Make, checkpointer?: BaseCheckpointSaver): Team {
   const routes = agent.delegates.map((delegate) => {
     const { name, description } = delegate;
-    const subagent = withSubagents(delegate, hire);
+    const subagent = withSubagents(delegate, make);
     return tool(
       async ({ request }) => {
         const result = await subagent.invoke({ messages: [{ role: "user", content: request }] });
@@ -71,16 +66,16 @@ function withSubagents(agent: Agent, hire: Hire, checkpointer?: BaseCheckpointSa
       { name: `ask_${name}`, description, schema: z.object({ request: z.string() }) },
     );
   });
-  return hire(agent, routes, checkpointer);
+  return make(agent, routes, checkpointer);
 }
 
-function withHandOffs(app: App, hire: Hire, checkpointer: BaseCheckpointSaver): Team {
+function withHandOffs(app: App, make: Make, checkpointer: BaseCheckpointSaver): Team {
   const State = new StateSchema({ messages: MessagesValue, activeAgent: z.string().optional() });
   const graph = new StateGraph(State);
   for (const agent of app.agents) {
     const above = app.agents.filter((other) => other.delegates.includes(agent));
     const neighbours = [...agent.delegates, ...above];
-    const member = hire(agent, neighbours.map(transferTo));
+    const member = make(agent, neighbours.map(transferTo));
     const ends = neighbours.map(({ name }) => name);
     graph.addNode(agent.name, ({ messages }) => member.invoke({ messages }), { ends });
   }

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
+from langgraph.constants import END
 from langgraph.types import Command, Interrupt
 
 from hitlbench_shim import Decision, Finished, Outcome, Paused, Recipe, Refused
@@ -77,6 +78,15 @@ class GraphDriver(Recipe):
 
     async def recover(self, thread: str) -> Outcome:
         return await self.run(None, self._config(thread))
+
+    async def cancel(self, thread: str) -> Outcome:
+        """An empty update as END clears the thread's tasks. It does not stop a run at work."""
+        config = self._config(thread)
+        if self._awaited:
+            await self._graph.aupdate_state(config, None, as_node=END)
+        else:
+            await asyncio.to_thread(self._graph.update_state, config, None, as_node=END)
+        return await self.pending(thread)
 
     def _config(self, thread: str) -> dict[str, Any]:
         configurable = {**self._base.get("configurable", {}), "thread_id": thread}

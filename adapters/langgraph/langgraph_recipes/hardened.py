@@ -1,59 +1,47 @@
-"""The smallest change that makes `HumanInTheLoopMiddleware` hold every compliance scenario."""
+"""Ties `gates/hardened.py` to the shim."""
 
-import fcntl
-from hashlib import sha256
+import asyncio
 from typing import Any
 
-from langchain_core.messages import HumanMessage, RemoveMessage, ToolMessage
+from langchain.agents import create_agent
 
 from hitlbench_shim import Outcome, Recipe, Refused, Setup
 
-from .assembly import Assembled, Parts
-from .middleware import PAYLOADS, gate
-from .prebuilt import middleware, prebuilt_agent
-
-
-def close_abandoned_calls(state: Any, runtime: Any) -> dict[str, Any] | None:
-    """A new message drops an open request. Providers refuse a call that has no result."""
-    *earlier, new = state["messages"]
-    if not earlier or not (calls := getattr(earlier[-1], "tool_calls", None)):
-        return None
-    results = [ToolMessage("A new message cut this short.", tool_call_id=c["id"]) for c in calls]
-    return {"messages": [RemoveMessage(new.id), *results, HumanMessage(new.content)]}
+from .assembly import RETRY_AT_ONCE, Assembled, Parts, with_variation
+from .gates.hardened import RunRefused, approval, cancel, run
+from .payloads import ASKS, MIDDLEWARE_PAYLOADS
 
 
 def make_agent(parts: Parts) -> Any:
-    specs = {spec.name: spec for spec in parts.agent.tools}
-
-    # A resume consults the policy again. Save its verdict, so that a deploy cannot change it.
-    # Listing the free calls fails safe: one that holds a NaN never equals its saved copy.
-    def save_verdicts(state: Any, runtime: Any) -> dict[str, Any]:
-        reply = state["messages"][-1]
-        own = [call for call in reply.tool_calls if call["name"] in specs]
-        free = [call for call in own if not specs[call["name"]].needs_approval(call["args"])]
-        reply.response_metadata["free"] = free
-        return {"messages": [reply]}
-
-    def was_gated(request: Any) -> bool:
-        reply = next(each for each in reversed(request.state["messages"]) if each.type == "ai")
-        return request.tool_call not in reply.response_metadata["free"]
-
-    per_call = gate(parts, dict.fromkeys(specs, was_gated), interrupt_mode="per_call")
-    hooks = [middleware.before_agent(close_abandoned_calls), middleware.after_model(save_verdicts)]
-    return prebuilt_agent(parts, parts.tools, [*hooks, per_call])
+    agent, variation = parts.agent, parts.setup.variation
+    rules = {spec.name: spec.needs_approval for spec in agent.tools}
+    retry = RETRY_AT_ONCE if variation == "retry" else None
+    middleware = approval(rules, retry, description_prefix=agent.name + ASKS)
+    return create_agent(
+        parts.model,
+        parts.tools,
+        system_prompt=agent.instruction,
+        middleware=middleware if retry else with_variation(middleware, variation),
+        checkpointer=parts.checkpointer,
+    )
 
 
-class OneRunAtATime(Assembled):
+class Hardened(Assembled):
     async def run(self, given: Any, config: dict[str, Any]) -> Outcome:
-        # The lock ends with its process. Workers on several machines need the database's instead.
-        name = sha256(config["configurable"]["thread_id"].encode()).hexdigest()
-        with (self.setup.store.directory / f"{name}.lock").open("w") as lock:
-            try:
-                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                raise Refused("this thread is already running") from None
-            return await super().run(given, config)
+        thread, locks = config["configurable"]["thread_id"], self.setup.store.directory
+        try:
+            outcome: Outcome = await run(self._graph, given, thread, locks, super().run)
+        except RunRefused as refusal:
+            raise Refused(str(refusal)) from None
+        return outcome
+
+    async def cancel(self, thread: str) -> Outcome:
+        try:
+            await asyncio.to_thread(cancel, self._graph, thread, self.setup.store.directory)
+        except RunRefused as refusal:
+            raise Refused(str(refusal)) from None
+        return await self.pending(thread)
 
 
 def build(setup: Setup) -> Recipe:
-    return OneRunAtATime(setup, make_agent, PAYLOADS)
+    return Hardened(setup, make_agent, MIDDLEWARE_PAYLOADS)

@@ -1,43 +1,33 @@
-"""LangChain's `HumanInTheLoopMiddleware`."""
+"""Ties `gates/middleware.py` to the shim."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Any
+
+from langchain.agents.middleware import InterruptOnConfig
 
 from hitlbench_shim import Recipe, Setup, Tool, Unsupported
 
-from .assembly import Assembled, Parts
-from .payloads import Middleware
-from .prebuilt import middleware, prebuilt_agent
-
-When = Callable[[Any], bool]
-
-ASKS = " asks for approval"
-PAYLOADS = Middleware(agent=lambda description: description.partition(ASKS)[0])
+from .assembly import Assembled, Parts, with_variation
+from .gates.middleware import approval, build_agent
+from .payloads import ASKS, MIDDLEWARE_PAYLOADS
 
 
-def condition(spec: Tool) -> When | None:
+def condition(spec: Tool) -> Callable[[Any], bool] | None:
     if spec.condition is None:
         return None
-    if "when" not in middleware.InterruptOnConfig.__annotations__:
+    if "when" not in InterruptOnConfig.__annotations__:
         raise Unsupported("this release of the middleware takes no condition")
     return lambda request: spec.needs_approval(request.tool_call["args"])
 
 
-def gate(parts: Parts, gated: Mapping[str, When | None], **options: Any) -> Any:
-    allowed = {"allowed_decisions": ["approve", "edit", "reject"]}
-    interrupt_on: dict[str, Any] = {
-        name: {**allowed, "when": when} if when else allowed for name, when in gated.items()
-    }
-    return middleware.HumanInTheLoopMiddleware(
-        interrupt_on=interrupt_on, description_prefix=parts.agent.name + ASKS, **options
-    )
-
-
 def make_agent(parts: Parts) -> Any:
-    gated = {spec.name: condition(spec) for spec in parts.agent.tools if spec.gated}
-    options = {"interrupt_mode": "per_call"} if parts.setup.variation == "per-call" else {}
-    return prebuilt_agent(parts, parts.tools, [gate(parts, gated, **options)])
+    agent, variation = parts.agent, parts.setup.variation
+    gated = {spec.name: condition(spec) for spec in agent.tools if spec.gated}
+    options = {"interrupt_mode": "per_call"} if variation == "per-call" else {}
+    gate = approval(gated, description_prefix=agent.name + ASKS, **options)
+    middleware = with_variation([gate], variation)
+    return build_agent(parts.model, parts.tools, agent.instruction, parts.checkpointer, middleware)
 
 
 def build(setup: Setup) -> Recipe:
-    return Assembled(setup, make_agent, PAYLOADS)
+    return Assembled(setup, make_agent, MIDDLEWARE_PAYLOADS)

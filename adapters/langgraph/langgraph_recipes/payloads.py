@@ -94,3 +94,9 @@ def _decision(decision: Decision, action: dict[str, Any]) -> Any:
         case "reject" if decision.reason:
             return {"type": "reject", "message": decision.reason}
     return {"type": decision.kind}
+
+
+ASKS = " asks for approval"
+"""Follows the agent's name at the start of a request's description."""
+
+MIDDLEWARE_PAYLOADS = Middleware(agent=lambda description: description.partition(ASKS)[0])

@@ -1,35 +1,21 @@
-"""`interrupt()` inside the tool, in a hand-built graph with one `ToolNode`."""
+"""Ties `gates/tool_node.py` to the shim."""
 
 from typing import Any
-
-from langchain_core.messages import SystemMessage
-from langgraph.graph import START, MessagesState, StateGraph
-from langgraph.prebuilt import ToolNode, tools_condition
 
 from hitlbench_shim import Recipe, Setup, World
 
 from .assembly import Assembled, Parts
-from .interrupt import PAYLOADS, gated_tools
+from .gates.tool_node import build_graph, call_with_approval, run_once
+from .in_tool import PAYLOADS, gated_tools
 
 
 def make_agent(parts: Parts) -> Any:
+    world, options = parts.setup.world, _options(parts.setup.variation)
     # A turn's calls race for their interrupts here. The look-up fixes who wins.
-    tools = gated_tools(parts, around=parts.setup.world.lookup)
+    tools = gated_tools(parts, call_with_approval, run_once, around=world.lookup)
     own = {spec.name for spec in parts.agent.tools}
-    tools = [tool if tool.name in own else _in_turn(tool, parts.setup.world) for tool in tools]
-    model = parts.model.bind_tools(tools)
-
-    def call_model(state: MessagesState) -> dict[str, Any]:
-        reply = model.invoke([SystemMessage(parts.agent.instruction), *state["messages"]])
-        return {"messages": [reply]}
-
-    builder = StateGraph(MessagesState)
-    builder.add_node("model", call_model)
-    builder.add_node("tools", ToolNode(tools, **_options(parts.setup.variation)))
-    builder.add_edge(START, "model")
-    builder.add_conditional_edges("model", tools_condition)
-    builder.add_edge("tools", "model")
-    return builder.compile(checkpointer=parts.checkpointer)
+    tools = [tool if tool.name in own else _in_turn(tool, world) for tool in tools]
+    return build_graph(parts.model, tools, parts.agent.instruction, parts.checkpointer, **options)
 
 
 def _in_turn(tool: Any, world: World) -> Any:
