@@ -90,7 +90,8 @@ def _close_last_run(graph: Any, config: Any) -> list[Any]:
     saved = list(graph.checkpointer.list(config))
     nested = takewhile(lambda s: s.metadata["parents"] or s.metadata["source"] == "update", saved)
     writes = [value for s in nested for _, key, value in s.pending_writes if key == "messages"]
-    done = [f"\n{m.name} returned: {m.text}" for w in writes for m in w if m.type == "tool"]
+    results = [each[0] for each in writes if each and isinstance(each[0], ToolMessage)]
+    done = [f"\n{each.name} returned: {each.text}" for each in reversed(results)]
     note = "This was interrupted. Check what took effect before you repeat it." + "".join(done)
     unanswered: list[str] = []
     for message in state.values.get("messages", []):
@@ -98,5 +99,5 @@ def _close_last_run(graph: Any, config: Any) -> list[Any]:
             unanswered = [call["id"] for call in message.tool_calls]
         elif message.type == "tool" and message.tool_call_id in unanswered:
             unanswered.remove(message.tool_call_id)
-    results: list[Any] = [ToolMessage(note, tool_call_id=each) for each in unanswered]
-    return results or ([AIMessage(note)] if done else [])
+    closing: list[Any] = [ToolMessage(note, tool_call_id=each) for each in unanswered]
+    return closing or ([AIMessage(note)] if done else [])
