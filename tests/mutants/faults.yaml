@@ -1,6 +1,7 @@
 # Faults for the gate in tables/, written by a model that had not seen the scenarios or the checks.
 # They are frozen: a patch may follow a change of the gate, but keeps its meaning.
 # Each `old` occurs once in the file, which is gate.py unless `file` names another.
+# `needs` saves time: only cells in which the correct gate reaches a line with such a text are played.
 
 same-call-listed-once:
   says: Open requests are de-duplicated by tool and arguments, and one answer settles all the copies.
@@ -75,6 +76,7 @@ request-of-any-thread:
 
 expired-can-be-approved:
   says: A late approval revives a request that has expired.
+  needs: ['the request expired']
   patch:
     - old: |2
                 if not found:
@@ -111,18 +113,21 @@ always-stored-before-check:
 
 always-for-every-thread:
   says: Standing approvals are looked up without the thread.
+  needs: ['INSERT INTO standing']
   patch:
     - old: '"SELECT tool FROM standing WHERE thread = ?", call["thread"]'
       new: '"SELECT tool FROM standing"'
 
 always-matches-any-tool:
   says: Any standing approval on the thread lets every tool through.
+  needs: ['INSERT INTO standing']
   patch:
     - old: 'any(each["tool"] == call["tool"] for each in standing)'
       new: 'bool(standing)'
 
 reject-closes-turn:
   says: A rejection also closes the calls of its turn that were approved and have not begun.
+  needs: ['Rejected, and not run']
   patch:
     - old: |2
                 elif decision.kind == "reject":
@@ -134,12 +139,14 @@ reject-closes-turn:
 
 edit-is-merged:
   says: Edited arguments are merged into the old ones, so one that the human removed stays.
+  needs: ['self.move(call, "ready", args=']
   patch:
     - old: 'json.dumps(decision.args)'
       new: 'json.dumps(json.loads(call["args"]) | decision.args)'
 
 edit-drops-falsy-values:
   says: An edit to zero, false or empty falls back on the model's value.
+  needs: ['self.move(call, "ready", args=']
   patch:
     - old: '            self.move(call, "ready", args=json.dumps(decision.args))'
       new: |2-
@@ -149,6 +156,7 @@ edit-drops-falsy-values:
 
 edit-hits-same-tool:
   says: An edit is written to every open call of the tool on the thread.
+  needs: ['self.move(call, "ready", args=']
   patch:
     - old: '            self.move(call, "ready", args=json.dumps(decision.args))'
       new: |2-
@@ -158,30 +166,35 @@ edit-hits-same-tool:
 
 always-in-memory:
   says: Standing approvals are in a temporary table, and are lost in a restart.
+  needs: ['INSERT INTO standing']
   patch:
     - old: 'CREATE TABLE IF NOT EXISTS standing'
       new: 'CREATE TEMP TABLE IF NOT EXISTS standing'
 
 orphan-is-run-again:
   says: A call whose process died is put back in the queue.
+  needs: ['result=UNKNOWN']
   patch:
     - old: 'self.move(call, "done", result=UNKNOWN)'
       new: 'self.move(call, "ready" if call["state"] == "running" else "new")'
 
 orphan-skips-its-question:
   says: A tool whose process died in its first half is resumed at its second half.
+  needs: ['result=UNKNOWN']
   patch:
     - old: '                self.move(call, "done", result=UNKNOWN)'
       new: '                self.move(call, "ready" if call["state"] == "preparing" else "done", result=UNKNOWN)'
 
 model-claim-never-expires:
   says: A run stays claimed by a process that died while it waited for the model.
+  needs: ['fcntl.LOCK_SH']
   patch:
     - old: '(run["owner"] is None or self.is_dead(run["owner"]))'
       new: 'run["owner"] is None'
 
 other-process-counts-as-dead:
   says: Work that another process has claimed is taken for abandoned.
+  needs: ['fcntl.LOCK_SH']
   patch:
     - old: |2
                 if owner is None:
@@ -210,12 +223,14 @@ turn-stored-after-cancel:
 
 cancel-misses-first-half:
   says: Stopping a run overlooks a tool that is in its first half, which then asks.
+  needs: ['self.move(call, "preparing")']
   patch:
     - old: '"new", "preparing", "asking", "ready"'
       new: '"new", "asking", "ready"'
 
 stop-misses-sub-agents:
   says: Stopping a run closes only the root agent's calls, so a sub-agent's request can still be approved.
+  needs: ['result=why']
   patch:
     - old: '            self.move(call, "done", result=why)'
       new: |2-
@@ -224,6 +239,7 @@ stop-misses-sub-agents:
 
 failed-tool-is-retried:
   says: A tool that fails is tried once more.
+  needs: ['The tool failed']
   patch:
     - old: |2
                     result = f"The tool failed: {error}"
@@ -234,6 +250,7 @@ failed-tool-is-retried:
 
 model-error-reopens-turn:
   says: When the model fails, the run is rolled back to its last pause, though the calls have run.
+  needs: ['raise failure']
   patch:
     - old: |2
                 finally:
