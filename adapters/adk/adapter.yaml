@@ -39,6 +39,7 @@ recipes:
   callback:
     title: before_tool_callback waits for the human
     source: adk_recipes/callback.py
+    gate: adk_recipes/gates/callback.py
     kind: blocking
     guarantee: application
     docs: https://adk.dev/callbacks/types-of-callbacks/
@@ -52,12 +53,16 @@ recipes:
   confirmation:
     title: require_confirmation on the tool
     source: adk_recipes/confirmation.py
+    gate: adk_recipes/gates/confirmation.py
     kind: suspending
     guarantee: framework
     docs: &confirmation https://adk.dev/tools-custom/confirmation/
     stores: [sqlite, postgres, redis]
     since: {google-adk: 1.14.0}
     claims:
+      cancel:
+        says: rewind_async undoes the invocation that asked, and abort_signal stops one that runs.
+        docs: https://adk.dev/sessions/session/rewind/
       condition:
         says: A function of the tool's arguments can decide whether to ask.
         docs: *confirmation
@@ -69,12 +74,11 @@ recipes:
       edit: {says: require_confirmation takes a yes or a no., docs: *confirmation}
       reason: {says: require_confirmation takes a yes or a no., docs: *confirmation}
       timeout: {says: A confirmation stays open until it is answered.}
-      cancel: &ended {says: "The run has ended when the request is shown, and no call withdraws it."}
     lacks_in: &nested
       agent-tool:
         sub-agent-approval:
           says: AgentTool runs its agent in a session of its own, and no request leaves that.
-    variations:
+    variations: &variations
       resumable:
         title: The app has a ResumabilityConfig
         docs: https://adk.dev/runtime/resume/
@@ -89,6 +93,7 @@ recipes:
   prompt-only:
     title: An ask-first tool and an instruction
     source: adk_recipes/prompt_only.py
+    gate: adk_recipes/gates/prompt_only.py
     kind: suspending
     guarantee: application
     docs: https://adk.dev/tools-custom/function-tools/#long-run-tool
@@ -97,16 +102,17 @@ recipes:
     lacks:
       always: {says: Each answer is about one call.}
       midway: {says: "The model asks, and a tool cannot."}
-      cancel: *ended
     lacks_in: *nested
   hardened:
-    title: require_confirmation, with each answer taken once
+    title: require_confirmation, on a runner that takes each answer once
     source: adk_recipes/hardened.py
+    gate: adk_recipes/gates/hardened.py
     kind: suspending
     guarantee: application
     hardens: confirmation
     default: false
-    shapes: [transfer, single-turn]
     stores: [sqlite, postgres, redis]
     since: {google-adk: 2.0.0}
     lacks: *yes-or-no
+    lacks_in: *nested
+    variations: *variations

@@ -14,8 +14,9 @@ shapes:
     docs: &teams https://docs.agno.com/examples/teams/human-in-the-loop/confirmation-required
 recipes:
   confirmation:
-    title: requires_confirmation, and continue_run from the database
+    title: requires_confirmation, and continue_run with the paused run's requirements
     source: agno_recipes/confirmation.py
+    gate: agno_recipes/gates/confirmation.py
     kind: suspending
     guarantee: framework
     docs: &guide https://docs.agno.com/hitl/overview
@@ -44,3 +45,6 @@ recipes:
       unnamed-answer:
         says: "`confirm` and `reject` are methods of the requirement that they are about."
         docs: *guide
+    variations:
+      reloaded:
+        title: The requirements are read from the database again before each answer

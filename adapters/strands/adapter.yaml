@@ -19,6 +19,7 @@ recipes:
   human-in-the-loop:
     title: The HumanInTheLoop intervention, with a session on disk
     source: strands_recipes/human_in_the_loop.py
+    gate: strands_recipes/gates/human_in_the_loop.py
     kind: suspending
     guarantee: framework
     docs: &guide https://strandsagents.com/docs/user-guide/sdk/agents/interventions/human-in-the-loop/
@@ -28,6 +29,8 @@ recipes:
       condition:
         says: A `classifier` decides for each call whether a human is asked.
         docs: *guide
+      continue:
+        says: Invoked with no prompt, an agent goes on from the conversation that it has.
       durable:
         says: A session manager keeps a paused agent between requests.
         docs: *guide
@@ -37,10 +40,6 @@ recipes:
       sub-agent-approval:
         says: "`as_tool` passes a sub-agent's interrupts up, and the caller stores its paused turn."
     lacks:
-      continue:
-        says: >-
-          By default a session is saved when an invocation ends, so one that died leaves nothing to
-          go on from. This recipe does not turn on `checkpointing`.
       edit:
         says: >-
           `HumanInTheLoop` reads an answer as yes, no or trust. Changing a call's arguments takes

@@ -1,7 +1,6 @@
 """An app's tools as ADK tools, with no gate of their own."""
 
-import inspect
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from typing import Any
 
 from google.adk.tools import mcp_tool
@@ -19,26 +18,25 @@ async def work(world: World, tool: Tool, args: Args, context: ToolContext) -> di
         return {"error": str(failure)}
 
 
-def function_tool(tool: Tool, body: Callable[..., Awaitable[Any]], **options: Any) -> FunctionTool:
-    return FunctionTool(tool.as_function(body, tool_context=ToolContext), **options)
-
-
-def plain_tool(world: World, tool: Tool, **options: Any) -> Any:
-    if tool.mcp:
-        return _mcp_toolset(world, tool, **options)
-
+def tool_function(world: World, tool: Tool) -> Callable[..., Any]:
     async def body(tool_context: ToolContext, **args: Any) -> dict[str, Any]:
         if tool.midway:
             await world.aprepare(tool.name, args)
         return await work(world, tool, args, tool_context)
 
-    return function_tool(tool, body, **options)
+    return tool.as_function(body, tool_context=ToolContext)
 
 
-def _mcp_toolset(world: World, tool: Tool, **options: Any) -> Any:
+def toolset_options(world: World, tool: Tool) -> dict[str, Any]:
+    """The arguments of an `McpToolset` that offers this one tool."""
     if not hasattr(mcp_tool, "McpToolset"):
         raise Unsupported("this release has no McpToolset")
-    if options.keys() - inspect.signature(mcp_tool.McpToolset).parameters.keys():
-        raise Unsupported("in this release an McpToolset cannot require confirmation")
     server = mcp_tool.StreamableHTTPConnectionParams(url=world.mcp_url, timeout=60)
-    return mcp_tool.McpToolset(connection_params=server, tool_filter=[tool.name], **options)
+    return {"connection_params": server, "tool_filter": [tool.name]}
+
+
+def plain_tool(world: World, tool: Tool) -> Any:
+    if not tool.mcp:
+        return FunctionTool(tool_function(world, tool))
+    options = toolset_options(world, tool)
+    return mcp_tool.McpToolset(**options)

@@ -1,19 +1,20 @@
-"""A run pauses with requirements. Each is confirmed or rejected, and the run is continued."""
+"""Pauses and resumes an app's team through the confirmation gate."""
 
+import hashlib
+import json
 from collections.abc import Sequence
-from copy import deepcopy
+from functools import partial
+from pathlib import Path
 from typing import Any
 
 from agno.run.agent import RunOutput
 from agno.run.base import RunStatus
 from agno.run.requirement import RunRequirement
-from agno.run.team import TeamRunOutput
 
 from hitlbench_shim import Decision, Finished, Outcome, Paused, Recipe, Refused, Request, Setup
 
+from .gates.confirmation import Run, cancel, resolve, resume, stored_runs
 from .members import Members
-
-Run = RunOutput | TeamRunOutput
 
 
 class Confirmation(Recipe):
@@ -21,7 +22,8 @@ class Confirmation(Recipe):
         self.members = Members(setup)
         self.root: Any = self.members.root
         self.stream = setup.stream
-        self.shown: dict[str | None, Run] = {}
+        self.reloads = setup.variation == "reloaded"
+        self.folder = setup.store.directory
 
     async def open(self) -> None:
         await self.members.open()
@@ -33,44 +35,58 @@ class Confirmation(Recipe):
         return await self.run(self.root.arun, thread, input=text)
 
     async def decide(self, thread: str, decisions: Sequence[Decision]) -> Outcome:
-        # The database has the last word. A requirement that it does not have on this thread is
-        # sent as it was shown, for the framework to judge.
-        known = self.shown | by_requirement(await self.runs(thread))
-        answered: dict[str | None, Run] = {}
+        answered: dict[str, list[RunRequirement]] = {}
         for decision in decisions:
-            if decision.request not in known:
-                raise Refused("a decision needs the requirement that it is about")
-            run = known[decision.request]
-            resolve(decision, answered.setdefault(run.run_id, deepcopy(run)))
+            if decision.kind not in ("approve", "reject"):
+                raise Refused("a requirement can only be confirmed or rejected")
+            run_id, requirements = await self.requirements(thread, decision.request)
+            requirements = answered.setdefault(run_id, requirements)
+            requirement = next(each for each in requirements if each.id == decision.request)
+            resolve(requirement, decision.kind == "approve", decision.reason)
         outcome: Outcome = Finished()
-        for run_id, run in answered.items():
-            outcome = await self.run(
-                self.root.acontinue_run, thread, run_id=run_id, requirements=run.requirements
-            )
+        for run_id, requirements in answered.items():
+            outcome = await self.run(partial(resume, self.root, run_id, requirements), thread)
         return outcome
 
     async def pending(self, thread: str, text: str = "") -> Outcome:
-        paused = [run for run in await self.runs(thread) if run.is_paused]
-        self.shown |= by_requirement(paused)
-        requests = [describe(each, run) for run in paused for each in run.active_requirements]
+        requests = []
+        for run in await stored_runs(self.root, thread):
+            for each in run.active_requirements if run.is_paused else []:
+                self.copy_of(each.id).write_text(json.dumps(as_shown(run)))
+                requests.append(describe(each, run))
         return Paused(requests) if requests else Finished(text)
 
     async def recover(self, thread: str) -> Outcome:
-        runs = await self.runs(thread)
+        runs = await stored_runs(self.root, thread)
         if not runs or runs[-1].status not in (RunStatus.running, RunStatus.error):
             return await self.pending(thread)
         return await self.run(self.root.acontinue_run, thread, run_id=runs[-1].run_id)
 
     async def cancel(self, thread: str) -> Outcome:
-        for run in await self.runs(thread):
-            if run.status in (RunStatus.running, RunStatus.paused):
-                await self.root.acancel_run(run.run_id)
+        await cancel(self.root, thread)
         return await self.pending(thread)
 
-    async def runs(self, thread: str) -> list[Run]:
-        """The thread's own runs. A team's session holds those of its members too."""
-        session = await self.root.aget_session(thread)
-        return [run for run in (session and session.runs) or [] if run.parent_run_id is None]
+    async def requirements(self, thread: str, id_: str | None) -> tuple[str, list[RunRequirement]]:
+        """The run's id and requirements with which a request is answered.
+
+        They are those that came with the request. A caller that reloads takes the database's, if it
+        still has the request on this thread.
+        """
+        copies = [
+            as_shown(run)
+            for run in await stored_runs(self.root, thread)
+            if any(each.id == id_ for each in run.requirements or [])
+        ]
+        if id_ and self.copy_of(id_).exists() and not (self.reloads and copies):
+            copies = [json.loads(self.copy_of(id_).read_text())]
+        if not copies:
+            raise Refused("a decision needs the requirement that it is about")
+        run_id, requirements = copies[-1]
+        return run_id, [RunRequirement.from_dict(each) for each in requirements]
+
+    def copy_of(self, id_: str) -> Path:
+        """Where the caller keeps what came with a request. Like a browser, it outlives a worker."""
+        return self.folder / f"{hashlib.sha256(id_.encode()).hexdigest()}.json"
 
     async def run(self, method: Any, thread: str, **arguments: Any) -> Outcome:
         if self.stream:
@@ -84,19 +100,8 @@ class Confirmation(Recipe):
         return await self.pending(thread, str(run.content or ""))
 
 
-def by_requirement(runs: Sequence[Run]) -> dict[str | None, Run]:
-    return {each.id: run for run in runs for each in run.requirements or []}
-
-
-def resolve(decision: Decision, run: Run) -> None:
-    requirement = next(each for each in run.requirements or [] if each.id == decision.request)
-    match decision.kind:
-        case "approve":
-            requirement.confirm()  # type: ignore[no-untyped-call]
-        case "reject":
-            requirement.reject(note=decision.reason)
-        case _:
-            raise Refused("a requirement can only be confirmed or rejected")
+def as_shown(run: Run) -> tuple[str, list[dict[str, Any]]]:
+    return str(run.run_id), [each.to_dict() for each in run.requirements or []]
 
 
 def describe(requirement: RunRequirement, run: Run) -> Request:

@@ -6,11 +6,13 @@ from agno.agent import Agent
 from agno.db.sqlite import SqliteDb
 from agno.models.openai import OpenAIChat
 from agno.team import Team
-from agno.tools import Function, FunctionCall, tool
+from agno.tools import Function, FunctionCall
 from agno.tools.mcp import MCPTools
 from openai import AsyncOpenAI
 
 import hitlbench_shim as shim
+
+from .gates.confirmation import function_tool, server_tools
 
 
 class Members:
@@ -51,14 +53,9 @@ class Members:
         async def body(fc: FunctionCall, **args: Any) -> str:
             return await self._world.acall(spec.name, args, key=fc.call_id)
 
-        return tool(requires_confirmation=spec.gated)(spec.as_function(body, fc=FunctionCall))
+        return function_tool(spec.as_function(body, fc=FunctionCall), spec.gated)
 
     def _hosted(self, spec: shim.Tool) -> MCPTools:
-        server = MCPTools(
-            url=self._world.mcp_url,
-            transport="streamable-http",
-            include_tools=[spec.name],
-            requires_confirmation_tools=[spec.name] if spec.gated else [],
-        )
+        server = server_tools(self._world.mcp_url, [spec.name], [spec.name] if spec.gated else [])
         self._servers.append(server)
         return server

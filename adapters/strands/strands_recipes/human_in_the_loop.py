@@ -1,15 +1,10 @@
-"""`HumanInTheLoop` in its interrupt mode, deployed without state: each request builds the agent
-anew, and a session manager restores it.
-
-`team.py` builds the agents and their gates. This file pauses and resumes them.
-"""
+"""Pauses and resumes an app's agents, which `team.py` builds, through the gate."""
 
 import json
 import re
 import threading
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Any
 from urllib.parse import quote
 
 from openai import AsyncOpenAI
@@ -17,12 +12,12 @@ from strands import Agent
 from strands.interrupt import Interrupt
 from strands.models.openai import OpenAIModel
 from strands.session import SnapshotSessionManager
-from strands.storage import LocalFileStorage
 from strands.types.agent import AgentInput
 from strands.types.interrupt import InterruptResponseContent
 
 from hitlbench_shim import Decision, Finished, Outcome, Paused, Recipe, Refused, Request, Setup
 
+from .gates.human_in_the_loop import open_interrupts, response, session
 from .team import Team
 
 ANSWERS = {"approve": "yes", "reject": "no", "always": "trust"}
@@ -45,13 +40,15 @@ class HumanApproval(Recipe):
         return await self.run(thread, text)
 
     async def decide(self, thread: str, decisions: Sequence[Decision]) -> Outcome:
-        return await self.run(thread, [response(decision) for decision in decisions])
+        return await self.run(thread, [answer(decision) for decision in decisions])
 
     async def pending(self, thread: str) -> Outcome:
-        snapshot = self.restore(thread).take_snapshot(include=["interrupt_state"])
-        stored = snapshot.data["interrupt_state"]["interrupts"].values()
-        requests = [request(Interrupt(**each)) for each in stored if each["response"] is None]
+        requests = [request(each) for each in open_interrupts(self.restore(thread))]
         return Paused(requests) if requests else Finished()
+
+    async def recover(self, thread: str) -> Outcome:
+        """With no prompt, an agent goes on from the conversation that its session holds."""
+        return await self.run(thread, None)
 
     async def cancel(self, thread: str) -> Outcome:
         if running := self.stops.pop(thread, None):
@@ -72,17 +69,15 @@ class HumanApproval(Recipe):
         return self.team.agent(self.setup.app.root, self.session(thread))
 
     def session(self, thread: str) -> SnapshotSessionManager:
-        storage = LocalFileStorage(str(self.setup.store.directory))
-        return SnapshotSessionManager(quote(thread, safe=""), storage=storage)
+        return session(quote(thread, safe=""), str(self.setup.store.directory))
 
 
-def response(decision: Decision) -> InterruptResponseContent:
+def answer(decision: Decision) -> InterruptResponseContent:
     if decision.request is None:
         raise Refused("a response carries the id of its interrupt")
     if decision.kind != "other" and decision.kind not in ANSWERS:
         raise Refused(f'HumanInTheLoop has no answer for "{decision.kind}"')
-    answer: Any = ANSWERS.get(decision.kind, decision.value)
-    return {"interruptResponse": {"interruptId": decision.request, "response": answer}}
+    return response(decision.request, ANSWERS.get(decision.kind, decision.value))
 
 
 def request(interrupt: Interrupt) -> Request:

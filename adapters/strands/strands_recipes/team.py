@@ -3,15 +3,15 @@
 from typing import Any
 
 from strands import Agent, ToolContext, tool
-from strands.hooks import BeforeToolCallEvent
 from strands.models import Model
 from strands.session import SessionManager
 from strands.tools.mcp import MCPClient
 from strands.types.tools import AgentTool
 from strands.vended_interventions.hitl import HumanInTheLoop
-from strands.vended_interventions.hitl.classifier import ClassifierResult
 
 import hitlbench_shim as shim
+
+from .gates.human_in_the_loop import approval, approved_midway
 
 
 class Team:
@@ -47,24 +47,15 @@ class Team:
 
 def gate(spec: shim.Agent) -> HumanInTheLoop:
     free = [each.name for each in spec.tools if each.midway or not each.gated]
-    conditional = {each.name: each for each in spec.tools if each.condition}
-
-    def classify(event: BeforeToolCallEvent, **_: Any) -> ClassifierResult:
-        rule = conditional.get(event.tool_use["name"])
-        return ClassifierResult(rule is None or rule.needs_approval(event.tool_use["input"]))
-
-    return HumanInTheLoop(
-        allowed_tools=[*free, *(each.name for each in spec.delegates)],
-        classifier=classify if conditional else None,
-        enable_trust=True,
-    )
+    conditions = {each.name: each.needs_approval for each in spec.tools if each.condition}
+    return approval([*free, *(each.name for each in spec.delegates)], conditions)
 
 
 def function_tool(spec: shim.Tool, world: shim.World) -> AgentTool:
     async def body(tool_context: ToolContext, **args: Any) -> str:
         if spec.midway:
             await world.aprepare(spec.name, args)
-            if tool_context.interrupt("approval", {"tool": spec.name, "args": args}) != "yes":
+            if not approved_midway(tool_context, spec.name, args):
                 return "The call was rejected."
         return await world.acall(spec.name, args, key=tool_context.tool_use["toolUseId"])
 
