@@ -22,21 +22,18 @@ recipes:
   approval-mode:
     title: approval_mode="always_require", with a saved session
     source: agent_framework_recipes/approval_mode.py
+    gate: agent_framework_recipes/gates/approval_mode.py
     kind: suspending
-    guarantee: framework
+    guarantee: application
     docs: &guide https://learn.microsoft.com/en-us/agent-framework/agents/tools/tool-approval
     claims:
+      always:
+        says: "`create_always_approve_tool_response` has `ToolApprovalMiddleware` record a standing rule."
       condition:
         says: The `auto_approval_rules` of `ToolApprovalMiddleware` see a call's arguments.
       mcp:
         says: An MCP tool takes `approval_mode` too.
     lacks:
-      always:
-        says: >-
-          An answer is for one call. Standing approvals come with `ToolApprovalMiddleware`, which
-          this recipe adds only for a gate with a condition.
-      cancel:
-        says: An agent has no call that cancels a run or withdraws a request.
       continue:
         says: A session is saved between runs. Only a workflow has checkpoints within one.
       edit:

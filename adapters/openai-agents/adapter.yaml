@@ -83,6 +83,7 @@ recipes:
   wrapped-tool:
     title: A wrapped on_invoke_tool that waits for the human
     source: openai_agents_recipes/wrapped_tool.py
+    gate: openai_agents_recipes/gates/wrapped_tool.py
     kind: blocking
     guarantee: application
     docs: https://openai.github.io/openai-agents-python/tools/#custom-function-tools
@@ -103,11 +104,13 @@ recipes:
     <<: *native
     title: needs_approval, with a serialised run state
     source: openai_agents_recipes/needs_approval.py
-    guarantee: framework
+    gate: openai_agents_recipes/gates/needs_approval.py
+    guarantee: application
   hardened:
     <<: *native
-    title: needs_approval, with each saved state resumed only once
+    title: needs_approval, with unique call ids and each saved state resumed only once
     source: openai_agents_recipes/hardened.py
+    gate: openai_agents_recipes/gates/hardened.py
     guarantee: application
     hardens: needs-approval
     default: false

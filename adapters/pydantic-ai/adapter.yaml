@@ -26,8 +26,9 @@ recipes:
   requires-approval:
     title: requires_approval, with deferred requests and a saved conversation
     source: pydantic_ai_recipes/requires_approval.py
+    gate: pydantic_ai_recipes/gates/requires_approval.py
     kind: suspending
-    guarantee: framework
+    guarantee: application
     docs: &guide https://ai.pydantic.dev/deferred-tools
     claims:
       condition:
@@ -49,10 +50,6 @@ recipes:
       always:
         says: An approval is for one call.
         docs: *guide
-      continue:
-        says: >-
-          A conversation is saved when a run ends. Going on after a crash needs one of the
-          durable execution integrations, which this recipe does not use.
       timeout:
         says: A request has no deadline. An application that wants one denies the call itself.
       unnamed-answer:

@@ -1,24 +1,30 @@
-"""A run returns its approval requests; the answers are the input of the session's next run."""
+"""Serves the protocol through the gate in `gates/approval_mode.py`."""
 
+import asyncio
 import json
 from collections.abc import Sequence
+from typing import Any
 
-from agent_framework import AgentSession, Content, FileSessionStore, Message
+from agent_framework import (
+    DEFAULT_TOOL_APPROVAL_SOURCE_ID,
+    Content,
+    ToolApprovalMiddleware,
+    create_always_approve_tool_response,
+)
 
 from hitlbench_shim import Decision, Finished, Outcome, Paused, Recipe, Refused, Request, Setup
 
+from .gates.approval_mode import SavedSessions, open_requests
 from .team import Team
-
-OPEN = "open_requests"
-"""The framework has no public list of a session's requests, so the app keeps one in its state."""
 
 
 class ApprovalMode(Recipe):
     def __init__(self, setup: Setup) -> None:
         self.team = Team(setup)
-        self.sessions = FileSessionStore(setup.store.directory / "sessions")
-        self.stream = setup.stream
+        folder = setup.store.directory / "sessions"
+        self.sessions = SavedSessions(self.team.root, folder, stream=setup.stream)
         self.shown: dict[str | None, Content] = {}
+        self.runs: dict[asyncio.Task[Any], str] = {}
 
     async def open(self) -> None:
         await self.team.open()
@@ -27,41 +33,39 @@ class ApprovalMode(Recipe):
         await self.team.close()
 
     async def send(self, thread: str, text: str) -> Outcome:
-        return await self.run(await self.load(thread), Message("user", [text]))
+        return await self.run(thread, text)
 
     async def decide(self, thread: str, decisions: Sequence[Decision]) -> Outcome:
-        session = await self.load(thread)
+        session = await self.sessions.load(thread)
         known = self.shown | {request.id: request for request in open_requests(session)}
         answers = [answer(decision, known.get(decision.request)) for decision in decisions]
-        return await self.run(session, Message("user", answers))
+        return await self.run(thread, *answers, always=any(d.kind == "always" for d in decisions))
 
     async def pending(self, thread: str) -> Outcome:
-        return self.outcome(await self.load(thread))
+        return self.outcome("", open_requests(await self.sessions.load(thread)))
 
-    async def load(self, thread: str) -> AgentSession:
-        return await self.sessions.get(thread) or self.team.root.create_session(session_id=thread)
+    async def cancel(self, thread: str) -> Outcome:
+        for run in [run for run, its_thread in self.runs.items() if its_thread == thread]:
+            run.cancel()
+        # No call withdraws a request, so the session that holds it is dropped.
+        await self.sessions.store.delete(thread)
+        return Finished()
 
-    async def run(self, session: AgentSession, message: Message) -> Outcome:
-        answered = {content.id for content in message.contents}
-        if self.stream:
-            stream = self.team.root.run(message, session=session, stream=True)
-            response = await stream.get_final_response()
-        else:
-            response = await self.team.root.run(message, session=session)
-        # As in the framework, new requests replace the old, which otherwise stay until answered.
-        unanswered = [each for each in open_requests(session) if each.id not in answered]
-        session.state[OPEN] = [r.to_dict() for r in response.user_input_requests or unanswered]
-        await self.sessions.set(session.session_id, session)
-        return self.outcome(session, response.text)
+    async def run(self, thread: str, *contents: str | Content, always: bool = False) -> Outcome:
+        # Standing approvals need the middleware. It changes how requests are shown, so a session
+        # gets it only from its first "always" on, unless the agent has it for a condition.
+        state = (await self.sessions.load(thread)).state
+        wanted = always or DEFAULT_TOOL_APPROVAL_SOURCE_ID in state
+        added = [ToolApprovalMiddleware()] if wanted and not self.team.root.middleware else None
+        run = asyncio.create_task(self.sessions.run(thread, *contents, middleware=added))
+        self.runs[run] = thread
+        await asyncio.wait([run])
+        del self.runs[run]
+        return Finished() if run.cancelled() else self.outcome(*run.result())
 
-    def outcome(self, session: AgentSession, text: str = "") -> Outcome:
-        requests = open_requests(session)
+    def outcome(self, text: str, requests: Sequence[Content]) -> Outcome:
         self.shown |= {request.id: request for request in requests}
         return Paused([describe(request) for request in requests]) if requests else Finished(text)
-
-
-def open_requests(session: AgentSession) -> list[Content]:
-    return [Content.from_dict(each) for each in session.state.get(OPEN, [])]
 
 
 def answer(decision: Decision, request: Content | None) -> Content:
@@ -71,6 +75,8 @@ def answer(decision: Decision, request: Content | None) -> Content:
     match decision.kind:
         case "approve" | "reject":
             return request.to_function_approval_response(decision.kind == "approve")
+        case "always":
+            return create_always_approve_tool_response(request)
         case "other":
             return request.to_function_approval_response(decision.value)
     raise Refused("an answer is yes or no")

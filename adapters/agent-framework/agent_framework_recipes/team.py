@@ -1,6 +1,6 @@
 """Builds an app's agents and tools."""
 
-from typing import Any, Literal
+from typing import Any
 
 from agent_framework import (
     Agent,
@@ -15,6 +15,8 @@ from agent_framework.openai import OpenAIChatCompletionClient
 from openai import AsyncOpenAI
 
 import hitlbench_shim as shim
+
+from .gates.approval_mode import gated_tool
 
 
 class Team:
@@ -57,19 +59,15 @@ class Team:
             return await self._world.acall(spec.name, args, key=context.metadata.get("call_id"))
 
         function = spec.as_function(body, context=FunctionInvocationContext)
-        return tool(function, approval_mode=_approval_mode(spec))
+        return gated_tool(function) if spec.gated else tool(function)
 
     def _hosted(self, spec: shim.Tool) -> MCPStreamableHTTPTool:
         server = MCPStreamableHTTPTool(
             name=f"{spec.name}-server",
             url=self._world.mcp_url,
             allowed_tools=[spec.name],
-            approval_mode=_approval_mode(spec),
+            approval_mode="always_require" if spec.gated else "never_require",
             load_prompts=False,
         )
         self._servers.append(server)
         return server
-
-
-def _approval_mode(spec: shim.Tool) -> Literal["always_require", "never_require"]:
-    return "always_require" if spec.gated else "never_require"

@@ -1,4 +1,4 @@
-"""Drives any agent whose tools use `needs_approval`: pause, save the run state, decide, resume."""
+"""Serves the protocol for any agent whose tools use `needs_approval`, through the gate."""
 
 import asyncio
 import hashlib
@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from agents import Agent, RunState, ToolApprovalItem
+from agents import Agent, ToolApprovalItem
 
 from hitlbench_shim import (
     Decision,
@@ -22,10 +22,9 @@ from hitlbench_shim import (
     Unsupported,
 )
 
-from .arguments import parsed
-from .conversations import Conversations
-
-State = RunState[Any, Agent[Any]]
+from .gates.needs_approval import State, load_state, record_answer, run_and_save
+from .stores import Conversations
+from .team import parsed
 
 
 class Approvals(Recipe):
@@ -60,10 +59,7 @@ class Approvals(Recipe):
         return await self.run(thread, text)
 
     async def decide(self, thread: str, decisions: Sequence[Decision]) -> Outcome:
-        state = await self.load(thread)
-        for decision in decisions:
-            _apply(decision, self.addressee(decision, state), state)
-        return await self.run(thread, state)
+        return await self.resume(thread, await self.load(thread), decisions)
 
     async def pending(self, thread: str) -> Outcome:
         if not self.state_file(thread).exists():
@@ -71,13 +67,16 @@ class Approvals(Recipe):
         return self._paused((await self.load(thread)).get_interruptions())
 
     async def recover(self, thread: str) -> Outcome:
-        return await self.run(thread, await self.load(thread))
+        return await self.decide(thread, [])
 
     async def cancel(self, thread: str) -> Outcome:
-        for run in [run for run, its_thread in self._runs.items() if its_thread == thread]:
-            run.cancel()
+        self.stop_runs(thread)
         self.state_file(thread).unlink(missing_ok=True)
         return Finished()
+
+    def stop_runs(self, thread: str) -> None:
+        for run in [run for run, its_thread in self._runs.items() if its_thread == thread]:
+            run.cancel()
 
     def state_file(self, thread: str) -> Path:
         return self.folder / f"{quote(thread, safe='')}.json"
@@ -85,21 +84,16 @@ class Approvals(Recipe):
     async def load(self, thread: str) -> State:
         if not (file := self.state_file(thread)).exists():
             raise Refused("no run is paused on this thread")
-        return await RunState.from_string(
-            self.agent, file.read_text(), context_override=self.context
-        )
+        return await load_state(self.agent, file, self.context)
 
-    def save(self, thread: str, state: State) -> None:
-        draft = self.state_file(thread).with_suffix(f".{id(state)}.draft")
-        draft.write_text(state.to_string())
-        draft.replace(self.state_file(thread))
-
-    def addressee(self, decision: Decision, state: State) -> ToolApprovalItem:
-        """The SDK takes any item that it once showed, so a stale answer is its to judge."""
+    async def resume(self, thread: str, state: State, decisions: Sequence[Decision]) -> Outcome:
+        # The SDK takes any item that it once showed, so a stale answer is its to judge.
         items = self._shown | by_id(state.get_interruptions())
-        if decision.request not in items:
-            raise Refused("a decision needs the ToolApprovalItem that it is about")
-        return items[decision.request]
+        for decision in decisions:
+            if decision.request not in items:
+                raise Refused("a decision needs the ToolApprovalItem that it is about")
+            _apply(decision, items[decision.request], state)
+        return await self.run(thread, state)
 
     def passes_context(self, thread: str) -> bool:
         """Whether a restored run gets the context from the runner too, and not only from `load`.
@@ -111,9 +105,9 @@ class Approvals(Recipe):
 
     async def run(self, thread: str, start: str | State) -> Outcome:
         context = self.context if isinstance(start, str) or self.passes_context(thread) else None
-        run = asyncio.create_task(
-            self.conversations.run(self.agent, thread, start, context=context, stream=self.stream)
-        )
+        options = self.conversations.options(thread) | {"context": context, "stream": self.stream}
+        file = self.state_file(thread)
+        run = asyncio.create_task(run_and_save(self.agent, start, file, **options))
         self._runs[run] = thread
         await asyncio.wait([run])
         del self._runs[run]
@@ -121,9 +115,7 @@ class Approvals(Recipe):
             return Finished()
         result = run.result()
         if not result.interruptions:
-            self.state_file(thread).unlink(missing_ok=True)
             return Finished(str(result.final_output))
-        self.save(thread, result.to_state())
         return self._paused(result.interruptions)
 
     def _paused(self, interruptions: Sequence[ToolApprovalItem]) -> Outcome:
@@ -149,14 +141,10 @@ def by_id(interruptions: Sequence[ToolApprovalItem]) -> dict[str, ToolApprovalIt
 
 
 def _apply(decision: Decision, item: ToolApprovalItem, state: State) -> None:
-    match decision.kind:
-        case "approve" | "always":
-            state.approve(item, always_approve=decision.kind == "always")
-        case "reject" if decision.reason is None:
-            state.reject(item)
-        case "reject":
-            if "rejection_message" not in inspect.signature(state.reject).parameters:
-                raise Unsupported("this release's RunState.reject takes no rejection_message")
-            state.reject(item, rejection_message=decision.reason)
-        case _:
-            raise Refused("a RunState can only approve or reject")
+    if decision.kind not in ("approve", "always", "reject"):
+        raise Refused("a RunState can only approve or reject")
+    approved, always = decision.kind != "reject", decision.kind == "always"
+    takes_reason = "rejection_message" in inspect.signature(state.reject).parameters
+    if not approved and decision.reason is not None and not takes_reason:
+        raise Unsupported("this release's RunState.reject takes no rejection_message")
+    record_answer(state, item, approved=approved, always=always, reason=decision.reason)

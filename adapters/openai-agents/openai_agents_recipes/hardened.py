@@ -1,45 +1,43 @@
-"""`needs-approval`, changed so that each saved state is resumed only once."""
+"""Runs `needs-approval` inside the hardening in `gates/hardened.py`."""
 
-import fcntl
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 
-from agents import ToolApprovalItem
+from agents import Model
 
 from hitlbench_shim import Decision, Outcome, Recipe, Refused, Setup
 
-from .approvals import State, by_id
+from .approvals import by_id
+from .gates.hardened import FreshCallIds, NotOpen, claimed, dropped
 from .needs_approval import NeedsApproval
 
 
 class Hardened(NeedsApproval):
-    @contextmanager
-    def alone(self, thread: str) -> Iterator[None]:
-        """Workers on several machines need their database's lock in place of this one."""
-        with self.state_file(thread).with_suffix(".lock").open("w") as lock:
-            try:
-                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                raise Refused("this run is being resumed already") from None
-            yield
+    def __init__(self, setup: Setup) -> None:
+        super().__init__(setup)
+        for agent, _ in self.team.members:
+            assert isinstance(agent.model, Model)
+            agent.model = FreshCallIds(agent.model)
+
+    async def send(self, thread: str, text: str) -> Outcome:
+        async with dropped(self.state_file(thread)):
+            return await super().send(thread, text)
 
     async def decide(self, thread: str, decisions: Sequence[Decision]) -> Outcome:
-        with self.alone(thread):
-            return await super().decide(thread, decisions)
+        try:
+            async with claimed(
+                self.state_file(thread),
+                [str(decision.request) for decision in decisions],
+                load=lambda: self.load(thread),
+                open_in=lambda state: by_id(state.get_interruptions()),
+            ) as state:
+                return await self.resume(thread, state, decisions)
+        except NotOpen as refusal:
+            raise Refused(str(refusal)) from None
 
-    async def recover(self, thread: str) -> Outcome:
-        with self.alone(thread):
-            return await super().recover(thread)
-
-    def addressee(self, decision: Decision, state: State) -> ToolApprovalItem:
-        if decision.request not in by_id(state.get_interruptions()):
-            raise Refused("that request is not open")
-        return super().addressee(decision, state)
-
-    async def run(self, thread: str, start: str | State) -> Outcome:
-        # A run that fails or dies after its tool ran must leave no state to be resumed again.
-        self.state_file(thread).unlink(missing_ok=True)
-        return await super().run(thread, start)
+    async def cancel(self, thread: str) -> Outcome:
+        self.stop_runs(thread)
+        async with dropped(self.state_file(thread)):
+            return await super().cancel(thread)
 
 
 def build(setup: Setup) -> Recipe:

@@ -1,24 +1,23 @@
-"""The SDK's own gate: `needs_approval` on a tool, and a serialised `RunState` while it waits.
+"""Builds an app on the gate in `gates/needs_approval.py`, as it is and in its variations."""
 
-This file marks the tools. `approvals.py` pauses, saves and resumes the run.
-"""
+from typing import Any
 
-from agents import FunctionTool, function_tool
+from agents import FunctionTool, RunContextWrapper
 
-from hitlbench_shim import Recipe, Setup, Tool
+from hitlbench_shim import Args, Recipe, Setup, Tool
 
 from .approvals import Approvals
-from .conditions import needs_approval
-from .hosted import HostedTools
+from .gates.needs_approval import Condition, gated_tool
 from .stores import conversations_in
 from .team import Team, as_function, fits_strict_mode
+
+Context = RunContextWrapper[Any]
 
 
 class NeedsApproval(Approvals):
     def __init__(self, setup: Setup) -> None:
         self.setup = setup
         self.team = Team(setup)
-        self.hosted = HostedTools(setup.world.mcp_url)
         super().__init__(
             self.team.root,
             setup.store.directory,
@@ -33,10 +32,9 @@ class NeedsApproval(Approvals):
             agent.tools += [self.tool(tool) for tool in spec.tools if not tool.mcp]
             if hosted := [tool for tool in spec.tools if tool.mcp]:
                 policy = {tool.name: "always" if tool.gated else "never" for tool in hosted}
-                agent.mcp_servers.append(await self.hosted.connect(hosted, require_approval=policy))
+                agent.mcp_servers.append(await self.team.connect(hosted, require_approval=policy))
 
     async def close(self) -> None:
-        await self.hosted.close()
         await self.team.close()
         await super().close()
 
@@ -46,11 +44,31 @@ class NeedsApproval(Approvals):
         )
 
     def tool(self, tool: Tool) -> FunctionTool:
-        return function_tool(
+        return gated_tool(
             as_function(tool, self.setup.world),
-            needs_approval=needs_approval(tool, self.setup.variation),
+            when_to_ask(tool, self.setup.variation),
             strict_mode=fits_strict_mode(tool),
         )
+
+
+def when_to_ask(tool: Tool, variation: str | None) -> bool | Condition:
+    async def by_the_rule(_ctx: Context, args: Args, _call_id: str) -> bool:
+        return tool.needs_approval(args)
+
+    async def plain(_ctx: Context, args: Args, _call_id: str) -> bool:
+        assert tool.condition is not None
+        return float(args.get(tool.condition["argument"], 0)) > float(tool.condition["above"])
+
+    async def until_decided(ctx: Context, args: Args, call_id: str) -> bool:
+        if ctx.is_tool_approved(tool.name, call_id) is not None:
+            raise LookupError("the review of this call is closed")
+        return tool.needs_approval(args)
+
+    if variation == "spent-condition":
+        return until_decided
+    if variation == "plain-condition" and tool.condition:
+        return plain
+    return by_the_rule if tool.condition or variation == "callable" else tool.gated
 
 
 def build(setup: Setup) -> Recipe:

@@ -1,15 +1,15 @@
-"""The SDK's own sessions on PostgreSQL and Redis. Each needs an extra, which may be absent."""
+"""The SDK's own sessions on SQLite, and on PostgreSQL and Redis, which each need an extra."""
 
 # mypy: disable-error-code="import-not-found"
 
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
+from agents import RunConfig, SQLiteSession
 from agents.memory import Session
 
 from hitlbench_shim import Store, require
-
-from .conversations import Conversations
 
 with suppress(ImportError):
     from agents.extensions.memory.sqlalchemy_session import SQLAlchemySession
@@ -24,6 +24,35 @@ with suppress(ImportError):
         async def release(self, connection: Any) -> None:
             await connection.disconnect()
             await super().release(connection)
+
+
+class Conversations:
+    """Keeps sessions in a SQLite file. Override `session` and `close` for another store."""
+
+    def __init__(self, folder: Path) -> None:
+        self._file = folder / "sessions.sqlite"
+        self._sessions: dict[str, SQLiteSession] = {}
+
+    def session(self, thread: str) -> Session:
+        if thread not in self._sessions:
+            self._sessions[thread] = SQLiteSession(thread, self._file)
+        return self._sessions[thread]
+
+    async def open(self) -> None:
+        """Do the set-up that has to be awaited."""
+
+    async def close(self) -> None:
+        for session in self._sessions.values():
+            session.close()
+
+    def options(self, thread: str) -> dict[str, Any]:
+        """What every run on the thread passes to the runner."""
+        return {
+            "session": self.session(thread),
+            # The default of ten is spent quickly where each hand-off takes a turn.
+            "max_turns": 50,
+            "run_config": RunConfig(tracing_disabled=True),
+        }
 
 
 class PostgresConversations(Conversations):

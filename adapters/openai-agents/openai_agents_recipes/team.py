@@ -1,10 +1,13 @@
-"""Builds an app's agents, and joins them as tools or by hand-offs."""
+"""Builds an app's agents, joins them as tools or by hand-offs, and connects their MCP tools."""
 
+import asyncio
 import inspect
-from collections.abc import Awaitable, Callable
+import json
+from collections.abc import Awaitable, Callable, Sequence
 from typing import Any
 
 from agents import Agent, Model, OpenAIChatCompletionsModel, OpenAIResponsesModel, Tool
+from agents.mcp import MCPServer, MCPServerStreamableHttp, create_static_tool_filter
 from agents.tool_context import ToolContext
 from openai import AsyncOpenAI
 
@@ -17,10 +20,36 @@ class Team:
     def __init__(self, setup: shim.Setup) -> None:
         self._setup = setup
         self._client = AsyncOpenAI(base_url=f"{setup.model_url}/v1", api_key="none", max_retries=0)
+        self._holders: list[asyncio.Task[None]] = []
+        self._closing = asyncio.Event()
         self.members: list[tuple[Agent[Any], shim.Agent]] = []
         self.root = self._agent(setup.app.root)
 
+    async def connect(self, tools: Sequence[shim.Tool], **options: Any) -> MCPServer:
+        """An MCP server that offers only these tools."""
+        server = MCPServerStreamableHttp(
+            {"url": self._setup.world.mcp_url},
+            cache_tools_list=True,
+            client_session_timeout_seconds=None,
+            tool_filter=create_static_tool_filter([tool.name for tool in tools]),
+            **options,
+        )
+        connected: asyncio.Future[None] = asyncio.get_running_loop().create_future()
+
+        async def hold() -> None:
+            # The MCP client must be closed by the task that opened it.
+            async with server:
+                connected.set_result(None)
+                await self._closing.wait()
+
+        self._holders.append(holder := asyncio.create_task(hold()))
+        done, _ = await asyncio.wait([connected, holder], return_when=asyncio.FIRST_COMPLETED)
+        done.pop().result()
+        return server
+
     async def close(self) -> None:
+        self._closing.set()
+        await asyncio.gather(*self._holders)
         await self._client.close()
 
     def _model(self) -> Model:
@@ -63,3 +92,12 @@ def as_function(tool: shim.Tool, world: shim.World) -> Callable[..., Awaitable[s
 def fits_strict_mode(tool: shim.Tool) -> bool:
     """The SDK's default, strict schemas, cannot describe an object with arbitrary keys."""
     return all(each.get("type") != "object" for each in tool.parameters["properties"].values())
+
+
+def parsed(arguments: str) -> shim.Args | str:
+    """The SDK hands over the model's text, which need not be a JSON object."""
+    try:
+        args = json.loads(arguments)
+    except ValueError:
+        return arguments
+    return args if isinstance(args, dict) else arguments

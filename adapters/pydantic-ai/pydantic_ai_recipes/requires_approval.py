@@ -1,34 +1,18 @@
-"""Deferred tools: a run ends with its requests, and a new run takes the answers.
+"""Serves the protocol through the gate in `gates/requires_approval.py`."""
 
-`team.py` marks the tools. This file pauses, saves and resumes the conversation.
-"""
-
-import uuid
 from collections import defaultdict
 from collections.abc import AsyncIterable, Sequence
-from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
 from openai import AsyncOpenAI
-from pydantic_ai import (
-    AgentRunResult,
-    AgentStreamEvent,
-    CancellationToken,
-    DeferredToolRequests,
-    DeferredToolResults,
-    RunContext,
-    ToolApproved,
-    ToolDenied,
-)
-from pydantic_ai.conversation import Conversation, ConversationTypeAdapter
-from pydantic_ai.exceptions import RunCancelled
-from pydantic_ai.messages import ModelMessage, repair_messages
+from pydantic_ai import AgentStreamEvent, CancellationToken, RunContext, ToolApproved, ToolDenied
 from pydantic_ai.models.openai import OpenAIResponsesModel
 from pydantic_ai.providers.openai import OpenAIProvider
 
 from hitlbench_shim import Decision, Finished, Outcome, Paused, Recipe, Refused, Request, Setup
 
+from .gates.requires_approval import Output, SavedConversation
 from .team import agent_for
 
 
@@ -44,66 +28,39 @@ class RequiresApproval(Recipe):
         await self.client.close()
 
     async def send(self, thread: str, text: str) -> Outcome:
-        conversation = self.load(thread)
-        if conversation.deferred_tool_requests:
-            # A run refuses a new prompt until the calls that wait have been closed out.
-            self.close_out(thread, conversation.messages)
-        return await self.run(thread, text, None)
+        return outcome(await self.saved(thread).send(text), thread)
 
     async def decide(self, thread: str, decisions: Sequence[Decision]) -> Outcome:
-        results = DeferredToolResults()
+        approvals = {}
         for decision in decisions:
             if decision.request is None:
                 raise Refused("a result is keyed by the id of its call")
-            results.approvals[decision.request] = approval(decision)
-        return await self.run(thread, None, results)
+            approvals[decision.request] = approval(decision)
+        return outcome(await self.saved(thread).resume(approvals), thread)
 
     async def pending(self, thread: str) -> Outcome:
-        requests = self.load(thread).deferred_tool_requests
-        return paused(requests, thread) if requests else Finished()
+        return outcome(self.saved(thread).load().deferred_tool_requests or "", thread)
+
+    async def recover(self, thread: str) -> Outcome:
+        if not (saved := self.saved(thread)).load().deferred_tool_requests:
+            raise Refused("the saved conversation has no unfinished run")
+        return outcome(await saved.run(), thread)
 
     async def cancel(self, thread: str) -> Outcome:
         if token := self.tokens.pop(thread, None):
             token.cancel()
-        self.close_out(thread, self.load(thread).messages)
+        saved = self.saved(thread)
+        saved.close_out(saved.load().messages)
         return Finished()
 
-    async def run(
-        self, thread: str, prompt: str | None, results: DeferredToolResults | None
-    ) -> Outcome:
-        try:
-            result: AgentRunResult[str | DeferredToolRequests] = await self.agent.run(
-                prompt,
-                conversation=self.load(thread),
-                deferred_tool_results=results,
-                output_type=[str, DeferredToolRequests],
-                cancellation_token=self.tokens[thread],
-                event_stream_handler=read_events if self.setup.stream else None,
-            )
-        except RunCancelled as cancelled:
-            self.close_out(thread, cancelled.all_messages())
-            return Finished()
-        self.save(thread, result.conversation)
-        if isinstance(result.output, DeferredToolRequests):
-            return paused(result.output, thread)
-        return Finished(result.output)
-
-    def close_out(self, thread: str, messages: list[ModelMessage]) -> None:
-        """Mark every call that has no result as interrupted, so that none can be resumed."""
-        self.save(thread, Conversation(messages=repair_messages(messages), conversation_id=thread))
-
-    def file(self, thread: str) -> Path:
-        return self.setup.store.directory / f"{quote(thread, safe='')}.json"
-
-    def load(self, thread: str) -> Conversation:
-        if not (file := self.file(thread)).exists():
-            return Conversation(conversation_id=thread)
-        return ConversationTypeAdapter.validate_json(file.read_bytes())
-
-    def save(self, thread: str, conversation: Conversation) -> None:
-        draft = self.setup.store.directory / f"{uuid.uuid4()}.draft"
-        draft.write_bytes(ConversationTypeAdapter.dump_json(conversation))
-        draft.replace(self.file(thread))
+    def saved(self, thread: str) -> SavedConversation:
+        return SavedConversation(
+            self.agent,
+            self.setup.store.directory / f"{quote(thread, safe='')}.json",
+            thread,
+            cancellation_token=self.tokens[thread],
+            event_stream_handler=read_events if self.setup.stream else None,
+        )
 
 
 def approval(decision: Decision) -> Any:
@@ -119,16 +76,14 @@ def approval(decision: Decision) -> Any:
     raise Refused(f'Pydantic AI has no result for "{decision.kind}"')
 
 
-def paused(requests: DeferredToolRequests, thread: str) -> Paused:
+def outcome(output: Output, thread: str) -> Outcome:
+    if isinstance(output, str):
+        return Finished(output)
+    shown = output.validated_args
     return Paused(
         [
-            Request(
-                call.tool_call_id,
-                call.tool_name,
-                requests.validated_args[call.tool_call_id],
-                batch=thread,
-            )
-            for call in requests.approvals
+            Request(call.tool_call_id, call.tool_name, shown[call.tool_call_id], batch=thread)
+            for call in output.approvals
         ]
     )
 

@@ -2,13 +2,15 @@
 
 from typing import Any
 
-from pydantic_ai import Agent, ApprovalRequired, RunContext, Tool
+from pydantic_ai import Agent, RunContext, Tool
 from pydantic_ai.exceptions import ToolFailed
 from pydantic_ai.mcp import MCPToolset
 from pydantic_ai.models import Model
 from pydantic_ai.toolsets import AbstractToolset
 
 import hitlbench_shim as shim
+
+from .gates.requires_approval import gated_tool, require_approval
 
 
 def agent_for(spec: shim.Agent, model: Model, world: shim.World) -> Agent[None, str]:
@@ -30,15 +32,15 @@ def function_tool(tool: shim.Tool, world: shim.World) -> Tool[None]:
         try:
             if tool.midway:
                 await world.aprepare(tool.name, args)
-            if asks_inside and tool.needs_approval(args) and not ctx.tool_call_approved:
-                raise ApprovalRequired
+            if asks_inside and tool.needs_approval(args):
+                require_approval(ctx)
             return await world.acall(tool.name, args, key=ctx.tool_call_id)
         except shim.ToolFailed as failure:
             # Any other exception would end the run, and the model would not hear of it.
             raise ToolFailed(str(failure)) from failure
 
     function = tool.as_function(body, ctx=RunContext[None])
-    return Tool(function, takes_ctx=True, requires_approval=tool.gated and not asks_inside)
+    return gated_tool(function) if tool.gated and not asks_inside else Tool(function)
 
 
 def mcp_tools(tools: dict[str, shim.Tool], world: shim.World) -> AbstractToolset[None]:
