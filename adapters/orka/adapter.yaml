@@ -26,6 +26,7 @@ recipes:
   hitl-agent:
     title: HITLAgent with requireApprovalFor
     source: recipes/hitl-agent.ts
+    gate: recipes/gate.ts
     kind: blocking
     guarantee: framework
     docs: &example https://github.com/orka-ai/orkajs/blob/f40cac72b9ebd3b8e89c857b2a7441297af75749/examples/hitl-agent.ts
@@ -45,6 +46,8 @@ recipes:
     lacks:
       always:
         says: An answer is for one request. autoApproveTools is part of the agent's configuration.
+      call-ids:
+        says: A ReAct step is text, and its action has no id.
       cancel:
         says: HITLAgent.run takes no abort signal.
       durable:

@@ -1,9 +1,8 @@
-/** `HITLAgent` with `requireApprovalFor`, a blocking `onInterrupt`, and a checkpoint each step. */
+/** Builds the app around the gate, and passes commands to it. */
 
-import { HITLAgent, type InterruptRequest, type InterruptResponse } from "@orka-js/agent";
+import type { HITLAgent } from "@orka-js/agent";
 import { OpenAIAdapter } from "@orka-js/openai";
 import {
-  type Args,
   BlockingRecipe,
   type Decision,
   needsApproval,
@@ -11,15 +10,12 @@ import {
   type Setup,
 } from "hitlbench-shim";
 import { FileCheckpointStore } from "./checkpoints.ts";
+import { type Answer, gatedAgent } from "./gate.ts";
 import { appTools, type Toolbox } from "./tools.ts";
 
-/** Longer than any cell. The harness says when the time is up, with the decision `expire`. */
-const TIMEOUT_MILLISECONDS = 3_600_000;
 const MAX_STEPS = 50;
 
-type Verdict = Omit<InterruptResponse, "id" | "respondedAt">;
-
-function verdictOf(decision: Decision): Verdict {
+function answerOf(decision: Decision): Answer {
   switch (decision.kind) {
     case "approve":
       return { status: "approved" };
@@ -31,7 +27,7 @@ function verdictOf(decision: Decision): Verdict {
       return { status: "timeout" };
     case "other":
       // Types are gone at run time, when an answer arrives from a form or a webhook.
-      return { status: decision.value as InterruptResponse["status"] };
+      return { status: decision.value as Answer["status"] };
     case "always":
       throw new Error('HITLAgent has no answer "always"');
   }
@@ -65,42 +61,27 @@ class HitlAgentRecipe extends BlockingRecipe {
     return this.run(thread, latest.state.input, latest.id);
   }
 
-  /** An agent keeps the state of its run in itself, so each run has its own. */
   #agent(thread: string): HITLAgent {
     const { app, modelUrl } = this.#setup;
-    const agent: HITLAgent = new HITLAgent(
+    const agent: HITLAgent = gatedAgent(
       {
         name: thread, // Checkpoints are filed under the agent's name.
         goal: app.root.description,
         systemPrompt: app.root.instruction,
         tools: this.#toolbox(() => agent),
         maxSteps: MAX_STEPS,
-        hitl: {
-          requireApprovalFor: app.tools.filter((t) => t.gated && !t.midway).map((t) => t.name),
-          defaultTimeoutMs: TIMEOUT_MILLISECONDS,
-          checkpointEvery: 1,
-          checkpointStore: this.#store,
-          onInterrupt: async (request: InterruptRequest) => ({
-            id: request.id,
-            ...(await this.#review(request)),
-            respondedAt: new Date(),
-          }),
-        },
       },
       new OpenAIAdapter({ apiKey: "unused", model: "scripted", baseURL: `${modelUrl}/v1` }),
+      {
+        requireApprovalFor: app.tools.filter((t) => t.gated && !t.midway).map((t) => t.name),
+        exempt: ({ toolName, toolInput }) =>
+          app.tools.some((t) => t.name === toolName && t.condition && !needsApproval(t, toolInput)),
+        ask: async (id, { toolName, toolInput }) =>
+          answerOf(await this.ask({ id, tool: toolName, args: toolInput })),
+        checkpointStore: this.#store,
+      },
     );
     return agent;
-  }
-
-  async #review({ id, reason, data }: InterruptRequest): Promise<Verdict> {
-    // The handler also hears of each checkpoint, which is no question for a human.
-    if (reason === "checkpoint") return { status: "approved" };
-    const call = reason === "confirmation" ? data.context : data;
-    const { toolName, toolInput } = call as { toolName: string; toolInput: Args };
-    // `requireApprovalFor` takes only names, so a threshold is the handler's to apply.
-    const tool = this.#setup.app.tools.find(({ name }) => name === toolName);
-    if (tool?.condition && !needsApproval(tool, toolInput)) return { status: "approved" };
-    return verdictOf(await this.ask({ id, tool: toolName, args: toolInput }));
   }
 }
 

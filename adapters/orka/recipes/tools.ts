@@ -3,6 +3,7 @@
 import type { HITLAgent, Tool, ToolParameter } from "@orka-js/agent";
 import { MCPClient } from "@orka-js/mcp";
 import type { Args, Setup, Tool as ToolSpec } from "hitlbench-shim";
+import { ifConfirmed } from "./gate.ts";
 
 /** Makes the tools of one agent, through which a tool may ask halfway. */
 export type Toolbox = (agent: () => HITLAgent) => Tool[];
@@ -16,10 +17,7 @@ export async function appTools({ app, world }: Setup): Promise<Toolbox> {
     if (!spec.midway) return world.call(name, args);
     await world.prepare(name, args);
     const call = { toolName: name, toolInput: args };
-    const { status, feedback, modifiedData } = await agent.requestConfirmation("Go on?", call);
-    if (status === "approved") return world.call(name, args);
-    if (status === "modified") return world.call(name, modifiedData?.toolInput ?? args);
-    return `Not confirmed. ${feedback ?? ""}`;
+    return ifConfirmed(agent, call, (input) => world.call(name, input));
   }
 
   return (agent) =>
