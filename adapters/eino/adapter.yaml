@@ -38,7 +38,8 @@ shapes:
 recipes:
   approvable-tool:
     title: A wrapper interrupts the tool, and the resume names the interrupt
-    source: recipes/approvable_tool.go
+    source: glue/gates.go
+    gate: recipes/approvable_tool.go
     kind: suspending
     guarantee: application
     docs: *guide
@@ -53,22 +54,25 @@ recipes:
       <<: &lacks
         always: {says: Resume data answers one interrupt.}
         timeout: {says: An interrupt does not expire.}
-        unnamed-answer: {says: Resume data is keyed by an interrupt's id., docs: *guide}
+        unnamed-answer:
+          says: Resume data is keyed by an interrupt's id. Runner.Resume names none, and carries no answer.
+          docs: *guide
       edit:
         says: The answer is a yes or a no. The recipe review-and-edit takes new arguments.
         docs: *guide
   answer-once:
     title: The approvable tool, made to run only on a yes and to take one answer
-    source: recipes/answer_once.go
+    source: glue/gates.go
+    gate: recipes/answer_once.go
     kind: suspending
     guarantee: application
     hardens: approvable-tool
-    shapes: [tool]
     claims: *claims
     lacks: *yes-or-no
   review-and-edit:
     title: A wrapper interrupts the tool, and lets the human change its arguments
-    source: recipes/review_and_edit.go
+    source: glue/gates.go
+    gate: recipes/review_and_edit.go
     kind: suspending
     guarantee: application
     docs: *guide

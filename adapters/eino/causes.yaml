@@ -51,7 +51,7 @@ causes:
       Deleting the checkpoint after the run does not stop two answers that overlap.
 
   - title: A rejected call runs if its tool lost the wrapper while the run was paused.
-    whose: recipe
+    whose: framework
     documented: false
     recipes: [approvable-tool, review-and-edit]
     scenarios: [gate-removed-while-paused]
@@ -60,12 +60,14 @@ causes:
       A new release of the application no longer gates the tool. The human rejects a request from
       the old release, and the call runs.
     source: >-
-      On resume `ToolsNode.Invoke` in compose/tool_node.go runs each interrupted call again. Only the
-      wrapper reads the resume data, and data that nobody reads is dropped without an error.
+      On resume `ToolsNode.Invoke` in compose/tool_node.go runs each interrupted call again. The
+      checkpoint records the interrupt, but only the wrapper reads the resume data, and data that
+      nobody reads is dropped without an error.
     promised: The guide's examples resume with the same tools as they paused with.
     remedy: >-
       Keep the wrapper on the tool, and have it pass only calls that were never interrupted, as
       eino/answer-once does.
+
   - title: An approved call is dropped if another call with its id has finished.
     whose: framework
     documented: false

@@ -1,18 +1,19 @@
-// The adapter for Eino. Package recipes holds the gates; package protocol talks to the harness.
+// The adapter for Eino. Package recipes holds the gates, package glue the application around them,
+// and package protocol talks to the harness.
 package main
 
 import (
 	"log"
 
+	"hitlbench/adapters/eino/glue"
 	"hitlbench/adapters/eino/protocol"
-	"hitlbench/adapters/eino/recipes"
 )
 
 func main() {
 	builders := map[string]protocol.Builder{
-		"approvable-tool": recipes.ApprovableTool,
-		"answer-once":     recipes.AnswerOnce,
-		"review-and-edit": recipes.ReviewAndEdit,
+		"approvable-tool": glue.ApprovableTool,
+		"answer-once":     glue.AnswerOnce,
+		"review-and-edit": glue.ReviewAndEdit,
 	}
 	if err := protocol.Serve(builders); err != nil {
 		log.Fatal(err)

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 )
 
 const version = 1
@@ -22,6 +23,7 @@ type command struct {
 	Thread    string
 	Text      string
 	Decisions []Decision
+	Seconds   float64
 	Setup
 }
 
@@ -33,10 +35,7 @@ func Serve(builders map[string]Builder) error {
 	os.Stdout = os.Stderr // Whatever the framework prints is no reply.
 
 	var writing sync.Mutex
-	write := func(seq int, r reply, err error) {
-		if err != nil {
-			r = stopped(err)
-		}
+	write := func(seq int, r reply) {
 		r["seq"] = seq
 		writing.Lock()
 		defer writing.Unlock()
@@ -46,6 +45,7 @@ func Serve(builders map[string]Builder) error {
 	}
 
 	var recipe Recipe
+	var left leftovers
 	for {
 		var c command
 		if err := commands.Decode(&c); err == io.EOF {
@@ -53,16 +53,28 @@ func Serve(builders map[string]Builder) error {
 		} else if err != nil {
 			return err
 		}
-		if c.Op == "start" {
+		switch c.Op {
+		case "start":
 			var err error
-			recipe, err = start(builders, c.Setup)
-			write(c.Seq, reply{"type": "ready", "protocol": version, "versions": linked(c.Packages)}, err)
-			continue
+			if recipe, err = start(builders, c.Setup); err != nil {
+				write(c.Seq, stopped(err))
+			} else {
+				write(c.Seq, reply{"type": "ready", "protocol": version, "versions": linked(c.Packages)})
+			}
+		case "wait":
+			go func() {
+				running := left.after(time.Duration(c.Seconds * float64(time.Second)))
+				write(c.Seq, reply{"type": "finished", "busy": running != nil, "text": strings.Join(running, ", ")})
+			}()
+		default:
+			go func(recipe Recipe) {
+				var r reply
+				left.during(c.Seq, func() { r = settled(dispatch(recipe, c)) })
+				// A run's own goroutines end just after its last event.
+				r["busy"] = left.after(5*recheck) != nil
+				write(c.Seq, r)
+			}(recipe)
 		}
-		go func(recipe Recipe) {
-			outcome, err := dispatch(recipe, c)
-			write(c.Seq, settled(outcome), err)
-		}(recipe)
 	}
 }
 
@@ -97,7 +109,10 @@ func dispatch(recipe Recipe, c command) (Outcome, error) {
 	return Outcome{}, Refused("unknown command " + c.Op)
 }
 
-func settled(outcome Outcome) reply {
+func settled(outcome Outcome, err error) reply {
+	if err != nil {
+		return stopped(err)
+	}
 	if len(outcome.Requests) > 0 {
 		return reply{"type": "paused", "requests": outcome.Requests}
 	}

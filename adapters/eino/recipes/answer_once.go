@@ -7,19 +7,27 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/cloudwego/eino/adk"
 	"github.com/cloudwego/eino/components/tool"
 	"github.com/cloudwego/eino/schema"
-
-	"hitlbench/adapters/eino/protocol"
 )
 
-// AnswerOnce hardens ApprovableTool in three ways: only a yes runs the tool, a request takes one
-// answer however often its checkpoint is resumed, and a tool that loses its gate keeps its wrapper.
-func AnswerOnce(ctx context.Context, setup protocol.Setup) (protocol.Recipe, error) {
-	wrap := func(name string, inner tool.InvokableTool) tool.InvokableTool {
-		return answeredOnce{inner, name, setup.Store.Directory}
-	}
-	return newChat(ctx, setup, gate{wrap: wrap, resumeData: approvalFor, everyTool: true})
+// Answer is the human's answer.
+type Answer struct {
+	Granted bool
+	Reason  *string
+}
+
+// AnswerOnceTool is the approvable tool of Eino's guide with three changes: only a yes runs the
+// tool, a request takes one answer however often its checkpoint is resumed, and a call that has
+// asked waits for its answer even if the rule has changed since. For that, wrap every tool.
+//
+// The runner needs a CheckPointStore, and each run adk.WithCheckPointID.
+type AnswerOnceTool struct {
+	tool.InvokableTool
+	NeedsApproval func(arguments string) bool
+	// Directory records which requests have been answered. All workers must share it.
+	Directory string
 }
 
 // ticket is a request's saved state. An interrupt's id changes on every resume; Number does not.
@@ -32,29 +40,40 @@ func init() {
 	schema.Register[ticket]()
 }
 
-type answeredOnce struct {
-	tool.InvokableTool
-	name      string
-	directory string
-}
-
-func (a answeredOnce) InvokableRun(ctx context.Context, arguments string, opts ...tool.Option) (string, error) {
-	asked, _, request := tool.GetInterruptState[ticket](ctx)
-	if !asked {
+func (a AnswerOnceTool) InvokableRun(ctx context.Context, arguments string, opts ...tool.Option) (string, error) {
+	asked, hasTicket, request := tool.GetInterruptState[ticket](ctx)
+	if !asked && !a.NeedsApproval(arguments) {
+		return a.InvokableTool.InvokableRun(ctx, arguments, opts...)
+	}
+	info, err := a.Info(ctx)
+	if err != nil {
+		return "", err
+	}
+	// A call that paused under another wrapper has no ticket either, and is asked about again.
+	if !hasTicket {
 		request = ticket{rand.Text(), arguments}
 	}
-	_, answered, answer := tool.GetResumeContext[*approval](ctx)
-	if !asked || !answered {
-		return "", tool.StatefulInterrupt(ctx, &question{a.name, request.Arguments}, request)
+	_, answered, answer := tool.GetResumeContext[*Answer](ctx)
+	if !hasTicket || !answered {
+		return "", tool.StatefulInterrupt(ctx, schema.FunctionCall{Name: info.Name, Arguments: request.Arguments}, request)
 	}
 	// Only one caller can make the folder, in any process. A unique key in a database does the same.
-	if err := os.Mkdir(filepath.Join(a.directory, request.Number+".answered"), 0o700); os.IsExist(err) {
-		return "", fmt.Errorf("this call of %s has been answered already", a.name)
+	if err := os.Mkdir(filepath.Join(a.Directory, request.Number+".answered"), 0o700); os.IsExist(err) {
+		return "", fmt.Errorf("this call of %s has been answered already", info.Name)
 	} else if err != nil {
 		return "", err
 	}
 	if !answer.Granted {
-		return rejection(a.name, answer.Reason), nil
+		result := "The user rejected this call of " + info.Name + "."
+		if answer.Reason != nil {
+			result += " Reason: " + *answer.Reason
+		}
+		return result, nil
 	}
 	return a.InvokableTool.InvokableRun(ctx, request.Arguments, opts...)
+}
+
+// ResumeWithAnswers goes on with a paused run, given an *Answer by each interrupt's id.
+func ResumeWithAnswers(ctx context.Context, runner *adk.Runner, checkpoint string, answers map[string]any, opts ...adk.AgentRunOption) (*adk.AsyncIterator[*adk.AgentEvent], error) {
+	return runner.ResumeWithParams(ctx, checkpoint, &adk.ResumeParams{Targets: answers}, opts...)
 }

@@ -1,59 +1,55 @@
+// Package recipes holds approval gates for Eino. Each gate is one file that needs only Eino.
 package recipes
 
 import (
 	"context"
 
+	"github.com/cloudwego/eino/adk"
 	"github.com/cloudwego/eino/components/tool"
-
-	"hitlbench/adapters/eino/protocol"
+	"github.com/cloudwego/eino/schema"
 )
 
-// ApprovableTool is the recipe of Eino's guide to human-in-the-loop: wrap the tool in one that
-// interrupts, and resume the runner with an answer for that interrupt's id (see chat.go).
-func ApprovableTool(ctx context.Context, setup protocol.Setup) (protocol.Recipe, error) {
-	wrap := func(name string, inner tool.InvokableTool) tool.InvokableTool {
-		return approvable{inner, name}
-	}
-	return newChat(ctx, setup, gate{wrap: wrap, resumeData: approvalFor})
-}
-
-// approval is the human's answer, as the wrapper expects it.
-type approval struct {
+// Approval is the human's answer.
+type Approval struct {
 	Granted bool
 	Reason  *string
 }
 
-// approvable behaves as InvokableApprovableTool in eino-examples does, in every case.
-type approvable struct {
+// ApprovableTool interrupts the run before its tool runs, and shows the call as the interrupt's
+// Info. It behaves as InvokableApprovableTool in Eino's guide does, in every case.
+//
+// The runner needs a CheckPointStore, and each run adk.WithCheckPointID.
+type ApprovableTool struct {
 	tool.InvokableTool
-	name string
 }
 
-func (a approvable) InvokableRun(ctx context.Context, arguments string, opts ...tool.Option) (string, error) {
+func (a ApprovableTool) InvokableRun(ctx context.Context, arguments string, opts ...tool.Option) (string, error) {
+	info, err := a.Info(ctx)
+	if err != nil {
+		return "", err
+	}
 	asked, _, shown := tool.GetInterruptState[string](ctx)
 	if !asked {
-		return "", ask(ctx, a.name, arguments)
+		shown = arguments
 	}
-	targeted, answered, answer := tool.GetResumeContext[*approval](ctx)
+	targeted, answered, answer := tool.GetResumeContext[*Approval](ctx)
 	switch {
-	case !targeted:
-		// The run was resumed for another call. This one has to interrupt again to stay open.
-		return "", ask(ctx, a.name, shown)
+	case !asked || !targeted:
+		// If the run was resumed for another call, this one has to interrupt again to stay open.
+		return "", tool.StatefulInterrupt(ctx, schema.FunctionCall{Name: info.Name, Arguments: shown}, shown)
 	case answered && !answer.Granted:
-		return rejection(a.name, answer.Reason), nil
+		result := "The user rejected this call of " + info.Name + "."
+		if answer.Reason != nil {
+			result += " Reason: " + *answer.Reason
+		}
+		return result, nil
 	default:
-		// As in the example, this is also reached with no answer, or one of another type.
+		// As in the guide, this is also reached with no answer, or one of another type.
 		return a.InvokableTool.InvokableRun(ctx, shown, opts...)
 	}
 }
 
-// approvalFor gives the resume data for a decision.
-func approvalFor(decision protocol.Decision) (any, error) {
-	switch decision.Kind {
-	case "approve", "reject":
-		return &approval{Granted: decision.Kind == "approve", Reason: decision.Reason}, nil
-	case "other":
-		return decision.Value, nil // Resume data may be of any type.
-	}
-	return nil, protocol.Refused("an approval is a yes or a no")
+// ResumeWithApprovals goes on with a paused run, given an *Approval by each interrupt's id.
+func ResumeWithApprovals(ctx context.Context, runner *adk.Runner, checkpoint string, approvals map[string]any, opts ...adk.AgentRunOption) (*adk.AsyncIterator[*adk.AgentEvent], error) {
+	return runner.ResumeWithParams(ctx, checkpoint, &adk.ResumeParams{Targets: approvals}, opts...)
 }

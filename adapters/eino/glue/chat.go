@@ -1,5 +1,4 @@
-// Package recipes holds Eino's documented approval gates, and the application around them.
-package recipes
+package glue
 
 import (
 	"context"
@@ -20,7 +19,7 @@ type chat struct {
 	runner      *adk.Runner
 	checkpoints fileStore
 	sessions    *sessions
-	resumeData  func(protocol.Decision) (any, error)
+	gate        gate
 	running     sync.Map // Its keys are *run.
 }
 
@@ -41,7 +40,7 @@ func newChat(ctx context.Context, setup protocol.Setup, g gate) (protocol.Recipe
 		runner:      adk.NewRunner(ctx, config),
 		checkpoints: checkpoints,
 		sessions:    &sessions{files: fileStore{setup.Store.Directory, ".session"}},
-		resumeData:  g.resumeData,
+		gate:        g,
 	}, nil
 }
 
@@ -64,14 +63,14 @@ func (c *chat) Decide(ctx context.Context, thread string, decisions []protocol.D
 		if decision.Request == nil {
 			return protocol.Outcome{}, protocol.Refused("resume data needs an interrupt's id")
 		}
-		data, err := c.resumeData(decision)
+		data, err := c.gate.resumeData(decision)
 		if err != nil {
 			return protocol.Outcome{}, err
 		}
 		targets[*decision.Request] = data
 	}
 	return c.follow(ctx, thread, nil, func(cancellable adk.AgentRunOption) (events, error) {
-		return c.runner.ResumeWithParams(ctx, thread, &adk.ResumeParams{Targets: targets}, cancellable)
+		return c.gate.resume(ctx, c.runner, thread, targets, cancellable)
 	})
 }
 

@@ -1,4 +1,4 @@
-package recipes
+package glue
 
 import (
 	"context"

@@ -1,4 +1,4 @@
-package recipes
+package glue
 
 import (
 	"context"
@@ -12,16 +12,6 @@ import (
 
 	"hitlbench/adapters/eino/protocol"
 )
-
-// gate is what one recipe has that another has not.
-type gate struct {
-	// wrap puts a tool inside one that asks first.
-	wrap func(name string, inner tool.InvokableTool) tool.InvokableTool
-	// resumeData turns a decision into what that wrapper expects.
-	resumeData func(protocol.Decision) (any, error)
-	// everyTool wraps ungated tools too, though only a call that has asked before is stopped.
-	everyTool bool
-}
 
 func newTool(ctx context.Context, world protocol.World, spec protocol.Tool, g gate) (tool.InvokableTool, error) {
 	var parameters jsonschema.Schema
@@ -45,15 +35,21 @@ func newTool(ctx context.Context, world protocol.World, spec protocol.Tool, g ga
 	plain := utils.WrapInvokableToolWithErrorHandler(utils.NewTool(info, body),
 		func(_ context.Context, err error) string { return "The tool failed: " + err.Error() })
 
-	switch {
-	case spec.Midway:
-		return midway{g.wrap(spec.Name, plain), spec.Name, world}, nil
-	case spec.Condition != nil || g.everyTool:
-		return conditional{g.wrap(spec.Name, plain), plain, spec}, nil
-	case spec.Gated:
-		return g.wrap(spec.Name, plain), nil
+	if spec.Midway {
+		return midway{g.wrap(spec, plain), spec.Name, world}, nil
 	}
-	return plain, nil
+	return g.wrap(spec, plain), nil
+}
+
+// whereGated gives the wrapped tool for the calls that the app's rule gates, and else the plain one.
+func whereGated(spec protocol.Tool, plain, wrapped tool.InvokableTool) tool.InvokableTool {
+	switch {
+	case spec.Condition != nil:
+		return conditional{wrapped, plain, spec}
+	case spec.Gated:
+		return wrapped
+	}
+	return plain
 }
 
 // conditional passes the gate by when the app's rule does not call for approval.
