@@ -45,8 +45,10 @@ class ApprovalMode(Recipe):
         return self.outcome("", open_requests(await self.sessions.load(thread)))
 
     async def cancel(self, thread: str) -> Outcome:
-        for run in [run for run, its_thread in self.runs.items() if its_thread == thread]:
+        runs = [run for run, its_thread in self.runs.items() if its_thread == thread]
+        for run in runs:
             run.cancel()
+        await asyncio.gather(*runs, return_exceptions=True)
         # No call withdraws a request, so the session that holds it is dropped.
         await self.sessions.store.delete(thread)
         return Finished()

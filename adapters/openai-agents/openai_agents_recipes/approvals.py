@@ -70,13 +70,15 @@ class Approvals(Recipe):
         return await self.decide(thread, [])
 
     async def cancel(self, thread: str) -> Outcome:
-        self.stop_runs(thread)
+        await self.stop_runs(thread)
         self.state_file(thread).unlink(missing_ok=True)
         return Finished()
 
-    def stop_runs(self, thread: str) -> None:
-        for run in [run for run, its_thread in self._runs.items() if its_thread == thread]:
+    async def stop_runs(self, thread: str) -> None:
+        runs = [run for run, its_thread in self._runs.items() if its_thread == thread]
+        for run in runs:
             run.cancel()
+        await asyncio.gather(*runs, return_exceptions=True)
 
     def state_file(self, thread: str) -> Path:
         return self.folder / f"{quote(thread, safe='')}.json"

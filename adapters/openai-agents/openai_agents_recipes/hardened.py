@@ -35,7 +35,7 @@ class Hardened(NeedsApproval):
             raise Refused(str(refusal)) from None
 
     async def cancel(self, thread: str) -> Outcome:
-        self.stop_runs(thread)
+        await self.stop_runs(thread)
         async with dropped(self.state_file(thread)):
             return await super().cancel(thread)
 
