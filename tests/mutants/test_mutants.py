@@ -15,8 +15,9 @@ from hitlbench.targets.catalogue import select_targets
 HERE = Path(__file__).parent
 sys.path.insert(0, str(HERE.parents[1] / "tools"))
 
-from mutants import REASONS, Fate, Trial, Unsound, cells_of, complaints, gates  # noqa: E402
 from mutants_faults import Mutant, generated, patched  # noqa: E402
+
+from mutants import REASONS, Fate, Trial, Unsound, cells_of, complaints, gates  # noqa: E402
 
 SOURCE = """
 def decide(self, thread, call):
