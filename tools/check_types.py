@@ -23,9 +23,11 @@ def mypy(name: str, *arguments: str) -> bool:
 
 def check(adapter: Adapter | None) -> bool:
     if adapter is None:
-        return mypy("harness", "harness", "tools", "adapters/python", "adapters/control")
+        return mypy("harness", "harness/hitlbench", "tools", "adapters/python", "adapters/control")
     python = build_environment(adapter).python
-    return mypy(adapter.name, "--python-executable", str(python), str(adapter.directory))
+    # A guard imports the harness, whose own dependencies the adapter's environment lacks.
+    flags = ["--python-executable", str(python), "--follow-imports=silent"]
+    return mypy(adapter.name, *flags, str(adapter.directory))
 
 
 if __name__ == "__main__":

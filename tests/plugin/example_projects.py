@@ -22,7 +22,7 @@ def python_for(example: str) -> Path:
     def build(folder: Path) -> None:
         uv = find_uv_bin()
         run_step([uv, "venv", "--no-project", "--python", sys.executable, str(folder)])
-        install = [uv, "pip", "install", "--compile-bytecode", "--python", str(folder)]
+        install = [uv, "pip", "install", "--python", str(folder)]
         # In one resolution, which fails if the package would move a pin.
         run_step([*install, "-r", str(requirements), "-e", str(PROJECT)])
 

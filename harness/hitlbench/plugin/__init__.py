@@ -1,13 +1,8 @@
 """Guards a team's own agent from pytest."""
 
-import sys
+from typing import TYPE_CHECKING, Any
 
-from hitlbench.paths import PYTHON_SHIM
-
-# The shim is data of the package, so that adapters can run without the package.
-sys.path.append(str(PYTHON_SHIM))
-
-from hitlbench.plugin.drivers.frameworks import Adk, LangGraph, OpenAIAgents
+from hitlbench.plugin.drivers.framework import bundled_drivers
 from hitlbench.plugin.drivers.home_made import HomeMade
 from hitlbench.plugin.drivers.server import Server
 from hitlbench.plugin.guard import Guard
@@ -17,7 +12,6 @@ from hitlbench.plugin.places.mcp import Mcp
 from hitlbench_shim import BlockingRecipe, Decision, Refused, Request
 
 __all__ = [
-    "Adk",
     "BlockingRecipe",
     "Decision",
     "Endpoint",
@@ -25,10 +19,16 @@ __all__ = [
     "Guard",
     "HomeMade",
     "Http",
-    "LangGraph",
     "Mcp",
-    "OpenAIAgents",
     "Refused",
     "Request",
     "Server",
 ]
+
+_DRIVERS = bundled_drivers()
+__all__ += list(_DRIVERS)
+globals().update(_DRIVERS)
+
+if TYPE_CHECKING:
+    # `LangGraph`, `OpenAIAgents`, `Adk` and any other driver that an adapter brings.
+    def __getattr__(name: str) -> Any: ...

@@ -1,19 +1,17 @@
-"""Hands the user's agent to the adapter's driver."""
-
-# The framework is in the user's environment, not in ours.
-# mypy: disable-error-code="import-not-found, import-untyped"
+"""Runs the user's agent for the guard, through the glue that the benchmark uses."""
 
 import copy
 from collections.abc import Iterator
 from typing import Any
 
 from agents import Agent
-from openai_agents_recipes.approvals import Approvals
 
 from hitlbench.errors import InputError
 from hitlbench.plugin.drivers.driver import Loan, built
-from hitlbench.plugin.drivers.frameworks import OpenAIAgents
 from hitlbench_shim import Recipe
+
+from .approvals import Approvals
+from .guard import OpenAIAgents
 
 
 async def start(settings: OpenAIAgents, loan: Loan) -> Recipe:
@@ -23,8 +21,7 @@ async def start(settings: OpenAIAgents, loan: Loan) -> Recipe:
     for server in (server for member in _team(agent) for server in member.mcp_servers):
         if getattr(server, "session", True) is None:
             await loan.stack.enter_async_context(server)
-    recipe: Recipe = Approvals(agent, loan.folder, copy.copy(settings.context), stream=loan.stream)
-    return recipe
+    return Approvals(agent, loan.folder, copy.copy(settings.context), stream=loan.stream)
 
 
 def _team(root: Any) -> Iterator[Any]:

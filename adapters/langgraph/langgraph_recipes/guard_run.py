@@ -1,7 +1,4 @@
-"""Hands the user's graph to the adapter's driver."""
-
-# The framework is in the user's environment, not in ours.
-# mypy: disable-error-code="import-not-found, import-untyped"
+"""Runs the user's agent for the guard, through the glue that the benchmark uses."""
 
 import copy
 import sys
@@ -11,14 +8,15 @@ from typing import Any
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph import StateGraph
 from langgraph.store.memory import InMemoryStore
-from langgraph_recipes.driver import GraphDriver, user_message
-from langgraph_recipes.payloads import Middleware
 
 from hitlbench.errors import InputError
 from hitlbench.plugin.drivers.driver import Loan, built
-from hitlbench.plugin.drivers.frameworks import LangGraph
 from hitlbench.text import shortened
 from hitlbench_shim import Decision, Recipe, Refused, Request
+
+from .driver import GraphDriver, user_message
+from .guard import LangGraph
+from .payloads import Middleware
 
 
 async def start(settings: LangGraph, loan: Loan) -> Recipe:
@@ -34,7 +32,7 @@ async def start(settings: LangGraph, loan: Loan) -> Recipe:
         graph.checkpointer = saver
     if graph.store is None:
         graph.store = store
-    recipe: Recipe = GraphDriver(
+    return GraphDriver(
         graph,
         _Payloads(settings),
         stream=loan.stream,
@@ -43,7 +41,6 @@ async def start(settings: LangGraph, loan: Loan) -> Recipe:
         config=settings.config,
         options={} if settings.context is None else {"context": copy.copy(settings.context)},
     )
-    return recipe
 
 
 async def _can_be_awaited(graph: Any) -> bool:
@@ -63,8 +60,7 @@ class _Payloads:
 
     def requests(self, interrupt: str, value: Any) -> Sequence[Request]:
         if Middleware.recognises(value):
-            shown: Sequence[Request] = self._middleware.requests(interrupt, value)
-            return shown
+            return self._middleware.requests(interrupt, value)
         if self._settings.request:
             return [Request(interrupt, *self._settings.request(value))]
         if action := _inbox_action(value):
