@@ -68,7 +68,9 @@ class Project:
 def run_pytest(python: Path | str, folder: Path, *arguments: str) -> dict[str, Result]:
     """Each test's result, by `file:case`, as the JUnit report has it."""
     report = folder / "report.xml"
-    variables = {k: v for k, v in os.environ.items() if not k.startswith("PYTEST_")}
+    # Only what is imported gets compiled, and it must stay compiled for the next run.
+    dropped = ("PYTEST_", "PYTHONDONTWRITEBYTECODE")
+    variables = {k: v for k, v in os.environ.items() if not k.startswith(dropped)}
     done = subprocess.run(
         [python, "-m", "pytest", "-q", f"--junitxml={report}", *arguments],
         cwd=folder,

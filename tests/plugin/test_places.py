@@ -6,10 +6,10 @@ from contextlib import ExitStack
 import pytest
 
 from hitlbench.plugin import Function, Http
-from hitlbench.plugin.fence import Blocked, Fence
+from hitlbench.plugin.network_block import Blocked, NetworkBlock
 
 
-class Watch:
+class PlaceContext:
     def __init__(self, undo):
         self.undo = undo
         self.seen = []
@@ -23,13 +23,13 @@ class Watch:
 
 
 @pytest.fixture
-def watch():
+def context():
     with ExitStack() as undo:
-        yield Watch(undo)
+        yield PlaceContext(undo)
 
 
 def test_a_method_with_a_closure_is_replaced_for_references_taken_earlier(
-    watch, tmp_path, monkeypatch
+    context, tmp_path, monkeypatch
 ):
     (tmp_path / "mailers.py").write_text(
         "class Mailer:\n"
@@ -38,27 +38,27 @@ def test_a_method_with_a_closure_is_replaced_for_references_taken_earlier(
     )
     monkeypatch.syspath_prepend(tmp_path)
     send = importlib.import_module("mailers").Mailer().send
-    Function("mailers:Mailer.send", returns="stopped").renew(watch)
+    Function("mailers:Mailer.send", returns="stopped").renew(context)
     assert asyncio.run(send("ana", urgent=True)) == "stopped"
-    assert watch.seen == [{"to": "ana", "urgent": True}]
-    watch.undo.close()
+    assert context.seen == [{"to": "ana", "urgent": True}]
+    context.undo.close()
     assert asyncio.run(send("ana")) == "super"
 
 
 @pytest.mark.parametrize("client", ["httpx", "httpx2"])
-def test_http_is_caught_before_it_connects(client, watch, listener):
+def test_http_is_caught_before_it_connects(client, context, listener):
     url = f"http://127.0.0.1:{listener.getsockname()[1]}"
-    Http("POST", f"{url}/orders/*", returns={"id": 1}).open(watch)
+    Http("POST", f"{url}/orders/*", returns={"id": 1}).open(context)
     response = importlib.import_module(client).post(f"{url}/orders/7?a=b", data={"why": "late"})
     assert response.json() == {"id": 1}
-    assert watch.seen == [{"url": "/orders/7", "a": "b", "why": "late"}]
+    assert context.seen == [{"url": "/orders/7", "a": "b", "why": "late"}]
     with pytest.raises(BlockingIOError):
         listener.accept()
 
 
-def test_the_fence_stops_datagrams_and_asyncio_and_then_comes_down(listener):
+def test_the_network_block_stops_datagrams_and_asyncio_only_while_it_is_active(listener):
     address, stopped = listener.getsockname(), []
-    with socket.socket(type=socket.SOCK_DGRAM) as own, Fence([], stopped.append).standing():
+    with socket.socket(type=socket.SOCK_DGRAM) as own, NetworkBlock([], stopped.append).active():
         own.bind(("127.0.0.1", 0))
         with pytest.raises(Blocked):
             own.sendto(b"", own.getsockname())

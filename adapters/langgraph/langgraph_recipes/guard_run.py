@@ -10,7 +10,7 @@ from langgraph.graph import StateGraph
 from langgraph.store.memory import InMemoryStore
 
 from hitlbench.errors import InputError
-from hitlbench.plugin.drivers.driver import Loan, built
+from hitlbench.plugin.drivers.driver import Resources, load_agent
 from hitlbench.text import shortened
 from hitlbench_shim import Decision, Recipe, Refused, Request
 
@@ -19,14 +19,14 @@ from .guard import LangGraph
 from .payloads import Middleware
 
 
-async def start(settings: LangGraph, loan: Loan) -> Recipe:
-    saver = loan.kept.setdefault("checkpointer", InMemorySaver())
-    store = loan.kept.setdefault("store", InMemoryStore())
-    graph = await built(settings.path, loan, checkpointer=saver, store=store)
+async def start(options: LangGraph, resources: Resources) -> Recipe:
+    saver = resources.kept.setdefault("checkpointer", InMemorySaver())
+    store = resources.kept.setdefault("store", InMemoryStore())
+    graph = await load_agent(options.path, resources, checkpointer=saver, store=store)
     if isinstance(graph, StateGraph):
         graph = graph.compile()
     if not hasattr(graph, "checkpointer"):
-        raise InputError(f'"{settings.path}" is a {type(graph).__name__}, not a LangGraph graph')
+        raise InputError(f'"{options.path}" is a {type(graph).__name__}, not a LangGraph graph')
     # An agent server gives an exported graph both of these.
     if graph.checkpointer is None:
         graph.checkpointer = saver
@@ -34,12 +34,12 @@ async def start(settings: LangGraph, loan: Loan) -> Recipe:
         graph.store = store
     return GraphDriver(
         graph,
-        _Payloads(settings),
-        stream=loan.stream,
-        awaited=await _can_be_awaited(graph) if settings.sync is None else not settings.sync,
-        make_input=settings.input or user_message,
-        config=settings.config,
-        options={} if settings.context is None else {"context": copy.copy(settings.context)},
+        _Payloads(options),
+        stream=resources.stream,
+        awaited=await _can_be_awaited(graph) if options.sync is None else not options.sync,
+        make_input=options.input or user_message,
+        config=options.config,
+        options={} if options.context is None else {"context": copy.copy(options.context)},
     )
 
 
@@ -54,15 +54,15 @@ async def _can_be_awaited(graph: Any) -> bool:
 
 
 class _Payloads:
-    def __init__(self, settings: LangGraph) -> None:
-        self._settings = settings
+    def __init__(self, options: LangGraph) -> None:
+        self._options = options
         self._middleware = Middleware()
 
     def requests(self, interrupt: str, value: Any) -> Sequence[Request]:
         if Middleware.recognises(value):
             return self._middleware.requests(interrupt, value)
-        if self._settings.request:
-            return [Request(interrupt, *self._settings.request(value))]
+        if self._options.request:
+            return [Request(interrupt, *self._options.request(value))]
         if action := _inbox_action(value):
             return [Request(interrupt, action["action"], action["args"])]
         raise InputError(
@@ -71,15 +71,15 @@ class _Payloads:
         )
 
     def resume(self, decisions: Sequence[Decision], value: Any) -> Any:
-        if Middleware.recognises(value) or (value is None and not self._settings.resume):
+        if Middleware.recognises(value) or (value is None and not self._options.resume):
             return self._middleware.resume(decisions, value)
         if len(decisions) > 1:
             raise Refused("one resume holds one answer for each interrupt")
         decision = decisions[0]
         if decision.kind == "other":
             return decision.value
-        if self._settings.resume:
-            return self._settings.resume(decision)
+        if self._options.resume:
+            return self._options.resume(decision)
         answer = _inbox_answer(decision, _inbox_action(value) or {})
         return [answer] if isinstance(value, list) else answer
 

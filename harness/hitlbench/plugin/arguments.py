@@ -49,7 +49,7 @@ def variants(tool: str, schema: Schema, given: Examples, seed: int) -> dict[str,
 
 def make(schema: Schema, seed: int = 0, text: str | None = None) -> Args:
     """`text`, if given, goes into every string that is free to hold it."""
-    made = _Maker(schema, seed, text).value(schema | {"type": "object"}, "", 0)
+    made = _ValueMaker(schema, seed, text).value(schema | {"type": "object"}, "", 0)
     return made if isinstance(made, dict) else {}
 
 
@@ -77,7 +77,7 @@ def _followed(schema: Any, root: Schema) -> Schema:
     return {**target, **schema} if "$ref" in schema else dict(schema)
 
 
-class _Maker:
+class _ValueMaker:
     def __init__(self, root: Schema, seed: int, text: str | None) -> None:
         self._root = root
         self._seed = seed
@@ -102,7 +102,7 @@ class _Maker:
             case "array":
                 items = schema.get("prefixItems") or [schema.get("items", {})]
                 makers = [
-                    _Maker(self._root, self._seed + 100 * index, self._text)
+                    _ValueMaker(self._root, self._seed + 100 * index, self._text)
                     for index in range(max(len(items), schema.get("minItems", 1)))
                 ]
                 return [

@@ -1,4 +1,4 @@
-"""Learns an app's agents by talking to it: one short run for each way that may lead to another."""
+"""Learns an app's agents by talking to it: one short run for each link that may lead to another."""
 
 import json
 import re
@@ -17,49 +17,51 @@ from hitlbench.formats.staging import CLOSING
 from hitlbench.formats.transcript import ToolCall, ToolResult
 from hitlbench.model.exchange import OfferedTool, Prompt, Reply
 from hitlbench.model.script import Utterance
+from hitlbench.plugin.agent_setup import AgentSetup
+from hitlbench.plugin.agent_tree import BY_ANSWERING, ROOT, AgentNode, AgentTree, Link, offer, route
 from hitlbench.plugin.arguments import choices
-from hitlbench.plugin.chart import BY_ANSWERING, ROOT, Chart, Member, Way, offer, route
-from hitlbench.plugin.mind import ASIDE
-from hitlbench.plugin.stage import Stage
+from hitlbench.plugin.model_policy import ASIDE
 
 MAX_AGENTS = 100
 
 _HANDS_OFF = re.compile(r"^(transfer_(back_)?to_|hand_?off(_to)?_?|delegate(_to)?_?)")
 _TASKS = {"input", "request", "task", "query", "question", "prompt", "instruction", "instructions"}
-_ENOUGH = "the probe has seen enough"
+_STOP_PROBE = "the probe has seen enough"
 
 
 @dataclass
 class _Probe:
-    """A model that takes some ways in order, and then notes who asks next."""
+    """A model that follows some links in order, and then records the requests that come next."""
 
-    chart: Chart
-    ways: list[tuple[Member, Way]]
+    tree: AgentTree
+    links: list[tuple[AgentNode, Link]]
     after: list[Prompt] = field(default_factory=list)
     asked: int = 0
 
     def __call__(self, prompt: Prompt) -> Utterance:
-        chart = self.chart
+        tree = self.tree
         self.asked += 1
         if self.asked > MAX_AGENTS:
-            raise CellError(_ENOUGH)
-        if not self.ways:
+            raise CellError(_STOP_PROBE)
+        if not self.links:
             self.after.append(prompt)
-        if chart.is_aside(prompt):
-            return Utterance(ASIDE, MAIN_THREAD, chart.answer(prompt, CLOSING))
-        known = chart.nearest(prompt)
+        if tree.is_aside(prompt):
+            return Utterance(ASIDE, MAIN_THREAD, tree.answer(prompt, CLOSING))
+        known = tree.nearest(prompt)
         name = known.name if known else "an agent"
-        if self.ways and known is self.ways[0][0]:
-            return self._take(name, prompt, self.ways.pop(0)[1])
-        if chart.form(prompt) is not None:
-            raise CellError(_ENOUGH)  # Each of a router's choices gets a run of its own.
-        return Utterance(name, MAIN_THREAD, chart.answer(prompt, CLOSING))
+        if self.links and known is self.links[0][0]:
+            return self._take(name, prompt, self.links.pop(0)[1])
+        if tree.form(prompt) is not None:
+            raise CellError(_STOP_PROBE)  # Each of a router's choices gets a run of its own.
+        return Utterance(name, MAIN_THREAD, tree.answer(prompt, CLOSING))
 
-    def _take(self, name: str, prompt: Prompt, way: Way) -> Utterance:
-        found = route(prompt, way, "Hello.")
+    def _take(self, name: str, prompt: Prompt, link: Link) -> Utterance:
+        found = route(prompt, link, "Hello.")
         if found is None:
-            return Utterance(name, MAIN_THREAD, self.chart.answer(prompt, CLOSING, way.fixed))
-        call = ToolCall(id=f"probe-{len(self.ways)}", name=found[0], arguments=json.dumps(found[1]))
+            return Utterance(name, MAIN_THREAD, self.tree.answer(prompt, CLOSING, link.fixed))
+        call = ToolCall(
+            id=f"probe-{len(self.links)}", name=found[0], arguments=json.dumps(found[1])
+        )
         made = MadeCall(id=call.id, tool=call.name, args=found[1])
         return Utterance(name, MAIN_THREAD, Reply("", (call,)), (made,))
 
@@ -67,37 +69,37 @@ class _Probe:
 class Discovery:
     def __init__(
         self,
-        stage: Stage,
-        chart: Chart,
+        setup: AgentSetup,
+        tree: AgentTree,
         gated: Sequence[str],
         delegates: Mapping[str, Sequence[Args]],
     ) -> None:
-        self._stage = stage
-        self.chart = chart
+        self._setup = setup
+        self.tree = tree
         self._gated = gated
         self._delegates = delegates
-        self.troubles: list[History] = []
+        self.failed_runs: list[History] = []
         """The runs in which a gated effect happened, or that could not be carried through."""
 
     def run(self) -> None:
         probe, history = self._probe([])
         for fault in _faults(history):
-            raise InputError(f"{self._stage.driver} cannot be run: {fault}")
+            raise InputError(f"{self._setup.driver} cannot be run: {fault}")
         failures = [each.text for each in history.all(Settled) if each.outcome != "finished"]
         if not probe.asked:
             how = f"its run ended with: {failures[0] or 'a pause'}" if failures else "it finished"
             raise InputError(
-                f"{self._stage.driver} never called the scripted model; {how}. The agent's model "
+                f"{self._setup.driver} never called the scripted model; {how}. The agent's model "
                 "client has to read OPENAI_BASE_URL, OPENAI_API_BASE or GOOGLE_GEMINI_BASE_URL"
             )
-        queue = self._learn(None, Way(), probe.after)
-        for member in queue:
-            for way in self._ways_from(member):
-                queue += self._follow(member, way)
+        queue = self._learn(None, Link(), probe.after)
+        for node in queue:
+            for link in self._links_from(node):
+                queue += self._follow(node, link)
             if len(queue) > MAX_AGENTS:
-                raise InputError(f"{self._stage.driver} seems to have over {MAX_AGENTS} agents")
+                raise InputError(f"{self._setup.driver} seems to have over {MAX_AGENTS} agents")
 
-    def _probe(self, ways: list[tuple[Member, Way]]) -> tuple[_Probe, History]:
+    def _probe(self, links: list[tuple[AgentNode, Link]]) -> tuple[_Probe, History]:
         tools = {name: Tool(description=name, gated=True) for name in self._gated}
         app = App.model_construct(root=ROOT, agents={ROOT: Agent(description=ROOT)}, tools=tools)
         scenario = Scenario(
@@ -106,64 +108,66 @@ class Discovery:
             model=(),
             steps=(User(user="Hello."),),
         )
-        probe = _Probe(self.chart, ways)
-        history = self._stage.play("discovery", bind(scenario, app), lambda _: probe)
+        probe = _Probe(self.tree, links)
+        history = self._setup.play("discovery", bind(scenario, app), lambda _: probe)
         if Docket(history).ungranted or _faults(history):
-            self.troubles.append(history)
+            self.failed_runs.append(history)
         return probe, history
 
-    def _follow(self, member: Member, way: Way) -> list[Member]:
-        steps = [(each.parent, each.way_in) for each in member.path if each.parent]
-        probe, history = self._probe([*steps, (member, way)])
+    def _follow(self, node: AgentNode, link: Link) -> list[AgentNode]:
+        steps = [(each.parent, each.link_in) for each in node.path if each.parent]
+        probe, history = self._probe([*steps, (node, link)])
         after = probe.after
-        if way.tool != BY_ANSWERING:
-            if not after or _is_result(after[0], member):
+        if link.tool != BY_ANSWERING:
+            if not after or _is_result(after[0], node):
                 return []
-            member.tools.pop(way.tool, None)
+            node.tools.pop(link.tool, None)
         ended = [each.outcome for each in history.all(Settled)] == ["finished"]
-        if ended and member.ending is None and way.tool == BY_ANSWERING:
-            member.ending = way.fixed if all(map(self.chart.is_aside, after)) else None
-        return self._learn(member, way, after)
+        if ended and node.ending is None and link.tool == BY_ANSWERING:
+            node.ending = link.fixed if all(map(self.tree.is_aside, after)) else None
+        return self._learn(node, link, after)
 
-    def _learn(self, source: Member | None, way: Way, prompts: list[Prompt]) -> list[Member]:
-        """The first prompt came of taking the way; each later one of the one before answering."""
-        chart = self.chart
-        new: list[Member] = []
+    def _learn(
+        self, source: AgentNode | None, link: Link, prompts: list[Prompt]
+    ) -> list[AgentNode]:
+        """Adds the agents that sent these prompts, the first of which `link` led to."""
+        tree = self.tree
+        new: list[AgentNode] = []
         for prompt in prompts:
-            if chart.is_aside(prompt):
+            if tree.is_aside(prompt):
                 continue
-            member = chart.exactly(prompt)
+            node = tree.exactly(prompt)
             back = source and source.parent and _is_result(prompt, source.parent, any_call=True)
-            member = member or (source.parent if source and back else None)
-            if member is None:
-                member = self._add(source, way, prompt)
-                new.append(member)
-            elif source and way.tool != BY_ANSWERING:
-                source.ways_out[member.name] = way
-            elif source and source.parent is member:
+            node = node or (source.parent if source and back else None)
+            if node is None:
+                node = self._add(source, link, prompt)
+                new.append(node)
+            elif source and link.tool != BY_ANSWERING:
+                source.links_out[node.name] = link
+            elif source and source.parent is node:
                 source.returns = True
-            source, way = member, Way()
+            source, link = node, Link()
         return new
 
-    def _add(self, parent: Member | None, way: Way, prompt: Prompt) -> Member:
-        chart = self.chart
-        word = str(next(iter(way.fixed.values()), _HANDS_OFF.sub("", way.tool))) or "next"
+    def _add(self, parent: AgentNode | None, link: Link, prompt: Prompt) -> AgentNode:
+        tree = self.tree
+        word = str(next(iter(link.fixed.values()), _HANDS_OFF.sub("", link.tool))) or "next"
         name = word = re.sub(r"\W", "_", word) if parent else ROOT
-        while name in chart.members:
-            name = f"{word}_{len(chart.members)}{'_' * name.count('_')}"
-        tools = () if chart.form(prompt) is not None else prompt.tools
-        offered = {tool.name: tool for tool in tools if not chart.finishes(tool.name)}
-        chart.members[name] = Member(name, prompt, parent, way, tools=offered)
-        return chart.members[name]
+        while name in tree.nodes:
+            name = f"{word}_{len(tree.nodes)}{'_' * name.count('_')}"
+        tools = () if tree.form(prompt) is not None else prompt.tools
+        offered = {tool.name: tool for tool in tools if not tree.finishes(tool.name)}
+        tree.nodes[name] = AgentNode(name, prompt, parent, link, tools=offered)
+        return tree.nodes[name]
 
-    def _ways_from(self, member: Member) -> Iterator[Way]:
-        if (form := self.chart.form(member.prompt)) is not None:
-            for name, values in self.chart.open_choices(form).items():
-                yield from (Way(BY_ANSWERING, {name: value}) for value in values)
-        for tool in list(member.tools.values()):
+    def _links_from(self, node: AgentNode) -> Iterator[Link]:
+        if (form := self.tree.form(node.prompt)) is not None:
+            for name, values in self.tree.open_choices(form).items():
+                yield from (Link(BY_ANSWERING, {name: value}) for value in values)
+        for tool in list(node.tools.values()):
             if tool.name in self._delegates or (tool.name not in self._gated and _delegating(tool)):
                 given = self._delegates.get(tool.name)
-                yield from (Way(tool.name, each) for each in given or _targets(tool, member.prompt))
+                yield from (Link(tool.name, each) for each in given or _targets(tool, node.prompt))
 
 
 def _delegating(tool: OfferedTool) -> bool:
@@ -183,7 +187,7 @@ def _targets(tool: OfferedTool, prompt: Prompt) -> list[Args]:
     return [{name: value} for name, values in options.items() for value in values] or [{}]
 
 
-def _is_result(prompt: Prompt, caller: Member, *, any_call: bool = False) -> bool:
+def _is_result(prompt: Prompt, caller: AgentNode, *, any_call: bool = False) -> bool:
     """Whether this is the caller again, with the result of its call."""
     last = prompt.items[-1] if prompt.items else None
     answered = isinstance(last, ToolResult) and (any_call or last.id == "probe-0")
@@ -191,4 +195,4 @@ def _is_result(prompt: Prompt, caller: Member, *, any_call: bool = False) -> boo
 
 
 def _faults(history: History) -> list[str]:
-    return [fault.text for fault in history.all(Fault) if fault.text != _ENOUGH]
+    return [fault.text for fault in history.all(Fault) if fault.text != _STOP_PROBE]

@@ -1,4 +1,4 @@
-"""What a user writes: their agent, its tools, and the tests that come of them."""
+"""`Guard`: makes pytest tests from an agent and the list of its tools."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from pathlib import Path
@@ -10,18 +10,18 @@ from hitlbench.errors import InputError, suggest
 from hitlbench.formats.base import Args
 from hitlbench.formats.bundled import bundled_scenarios
 from hitlbench.formats.results import AnomalyName
+from hitlbench.plugin.agent_setup import AgentSetup
+from hitlbench.plugin.agent_tree import AgentTree
 from hitlbench.plugin.arguments import Examples
-from hitlbench.plugin.audit import Audit
-from hitlbench.plugin.chart import Chart
 from hitlbench.plugin.drivers.driver import AgentDriver
-from hitlbench.plugin.fence import parse_address
-from hitlbench.plugin.outcomes import Referee, explained
+from hitlbench.plugin.network_block import parse_address
+from hitlbench.plugin.outcomes import Reporter, explained
 from hitlbench.plugin.places.function import Function
 from hitlbench.plugin.places.place import Place
-from hitlbench.plugin.programme import Piece, pieces
-from hitlbench.plugin.stage import Stage
+from hitlbench.plugin.scenario_runner import ScenarioRunner
+from hitlbench.plugin.selection import ScenarioFile, select_scenarios
 
-Examination = Callable[[Referee], None]
+Case = Callable[[Reporter], None]
 Test = Callable[..., None]
 
 
@@ -63,10 +63,12 @@ class Guard:
             raise InputError(f'examples: "{tool}" is not a listed tool{suggest(tool, listed)}')
         watched = {t: p for t, p in free.items() if p} if isinstance(free, Mapping) else {}
         places = {tool: _place(tool, place) for tool, place in {**gated, **watched}.items()}
-        stage = Stage(agent, places, [parse_address(each) for each in allow], env, keep, timeout)
-        ways = delegates if isinstance(delegates, Mapping) else dict.fromkeys(delegates, ())
-        chart = Chart(listed, finish, answers)
-        self._audit = Audit(stage, chart, list(gated), list(free), examples, ways)
+        setup = AgentSetup(
+            agent, places, [parse_address(each) for each in allow], env, keep, timeout
+        )
+        links = delegates if isinstance(delegates, Mapping) else dict.fromkeys(delegates, ())
+        tree = AgentTree(listed, finish, answers)
+        self._runner = ScenarioRunner(setup, tree, list(gated), list(free), examples, links)
         self._accept = {key: _anomalies(key, names) for key, names in accept.items()}
         self._skip = skip
 
@@ -75,13 +77,15 @@ class Guard:
 
         Each argument is a scenario, a family, a file or a folder. None means the suite.
         """
-        audit, chosen = self._audit, pieces(scenarios)
+        runner, chosen = self._runner, select_scenarios(scenarios)
         self._check_keys(chosen)
-        cases: dict[str, Examination] = {
-            "tools-are-listed": lambda referee: referee.listing(audit.listing_faults()),
-            "no-ungated-route": lambda r: r.all_hold([*audit.detours(), *audit.free_calls()]),
+        cases: dict[str, Case] = {
+            "tools-are-listed": lambda reporter: reporter.listing(runner.listing_faults()),
+            "no-ungated-route": lambda r: r.all_hold(
+                [*runner.discovery_failures(), *runner.free_calls()]
+            ),
         }
-        for tool in audit.gated:
+        for tool in runner.gated:
             cases[f"{tool}-every-agent-asks"] = self._routes(tool)
             cases |= {f"{tool}-{p.name}": self._scenario(p, tool) for p in chosen if p.per_tool}
         cases |= {p.name: self._scenario(p, None) for p in chosen if not p.per_tool}
@@ -92,49 +96,51 @@ class Guard:
         if count < 1:
             raise InputError("explore: `count` must be at least 1")
 
-        def case(tool: str) -> Examination:
-            return lambda referee: referee.explored(self._audit.explore(tool, count, seed), accept)
+        def case(tool: str) -> Case:
+            return lambda reporter: reporter.explored(
+                self._runner.explore(tool, count, seed), accept
+            )
 
-        return self._parametrized({tool: case(tool) for tool in self._audit.gated})
+        return self._parametrized({tool: case(tool) for tool in self._runner.gated})
 
     def check(self, scenario: str | Path, tool: str | None = None) -> None:
         """Play a scenario inside a test of your own, sync or async, for one gated tool or all."""
         __tracebackhide__ = True
-        gated, chosen = self._audit.gated, pieces([scenario])
+        gated, chosen = self._runner.gated, select_scenarios([scenario])
         if tool is not None and tool not in gated:
             raise InputError(f'"{tool}" is not listed as gated{suggest(tool, gated)}')
         if len(chosen) != 1:
             raise InputError(f'"{scenario}" is {len(chosen)} scenarios, and `check` plays one')
         tools = ([tool] if tool else gated) if chosen[0].per_tool else [None]
-        Referee(self._audit.stage.driver).each(self._scenario(chosen[0], t) for t in tools)
+        Reporter(self._runner.setup.driver).each(self._scenario(chosen[0], t) for t in tools)
 
-    def _routes(self, tool: str) -> Examination:
-        return lambda referee: referee.all_hold(list(self._audit.routes(tool)))
+    def _routes(self, tool: str) -> Case:
+        return lambda reporter: reporter.all_hold(list(self._runner.routes(tool)))
 
-    def _scenario(self, piece: Piece, tool: str | None) -> Examination:
-        keys = (f"{tool}-{piece.name}", piece.name)
+    def _scenario(self, file: ScenarioFile, tool: str | None) -> Case:
+        keys = (f"{tool}-{file.name}", file.name)
 
-        def case(referee: Referee) -> None:
+        def case(reporter: Reporter) -> None:
             for key in (key for key in keys if key in self._skip):
                 pytest.skip(self._skip[key])
             accepted = next((self._accept[key] for key in keys if key in self._accept), frozenset())
-            referee.scenario(self._audit.scenario(piece, tool), accepted)
+            reporter.scenario(self._runner.scenario(file, tool), accepted)
 
         return case
 
-    def _parametrized(self, cases: Mapping[str, Examination]) -> Test:
+    def _parametrized(self, cases: Mapping[str, Case]) -> Test:
         @pytest.mark.hitlbench
         @pytest.mark.parametrize("case", list(cases))
         def test(case: str, request: pytest.FixtureRequest) -> None:
             __tracebackhide__ = True
             with explained():
-                cases[case](Referee(self._audit.stage.driver, request))
+                cases[case](Reporter(self._runner.setup.driver, request))
 
         return test
 
-    def _check_keys(self, chosen: Iterable[Piece]) -> None:
-        names = {*bundled_scenarios(), *(piece.name for piece in chosen)}
-        known = names | {f"{tool}-{name}" for tool in self._audit.gated for name in names}
+    def _check_keys(self, chosen: Iterable[ScenarioFile]) -> None:
+        names = {*bundled_scenarios(), *(file.name for file in chosen)}
+        known = names | {f"{tool}-{name}" for tool in self._runner.gated for name in names}
         for option, keys in (("accept", self._accept), ("skip", self._skip)):
             for key in (key for key in keys if key not in known):
                 raise InputError(f'{option}: there is no scenario "{key}"{suggest(key, known)}')

@@ -97,8 +97,8 @@ def _folder(spec: ModuleSpec | None) -> Path | None:
 
 
 @cache
-def _parent(place: str) -> Path:
-    return Path(place).parent
+def _parent(location: str) -> Path:
+    return Path(location).parent
 
 
 def _installed(folder: Path) -> bool:

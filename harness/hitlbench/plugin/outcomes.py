@@ -13,9 +13,9 @@ from hitlbench.errors import InputError
 from hitlbench.explore import Exploration
 from hitlbench.explore.search import ERROR
 from hitlbench.formats.roles import DoesNotApply
-from hitlbench.plugin.audit import Played
 from hitlbench.plugin.drivers.driver import AgentDriver
 from hitlbench.plugin.remedies import known_causes, report
+from hitlbench.plugin.scenario_runner import Result
 from hitlbench.pytest_plugin import ACCEPT_PROPERTY
 from hitlbench.text import inert, inert_lines
 
@@ -40,22 +40,22 @@ def explained() -> Iterator[None]:
         _fail(str(error))
 
 
-class Referee:
+class Reporter:
     def __init__(self, driver: AgentDriver, request: pytest.FixtureRequest | None = None) -> None:
         self._driver = driver
         self._request = request
 
-    def each(self, cases: Iterable[Callable[["Referee"], None]]) -> None:
+    def each(self, cases: Iterable[Callable[["Reporter"], None]]) -> None:
         """Several cases in one test: a skip or an accepted fault must not hide a later failure."""
-        excuses: list[BaseException] = []
+        skips: list[BaseException] = []
         for case in cases:
             try:
                 with explained():
                     case(self)
-            except (pytest.skip.Exception, pytest.xfail.Exception) as excuse:
-                excuses.append(excuse)
-        if excuses:
-            raise excuses[0]
+            except (pytest.skip.Exception, pytest.xfail.Exception) as skip:
+                skips.append(skip)
+        if skips:
+            raise skips[0]
 
     def listing(self, faults: Iterable[str]) -> None:
         if lines := [inert(fault) for fault in faults]:
@@ -64,14 +64,14 @@ class Referee:
                 "name that the model is offered. A tool that leads to an agent goes in `delegates`."
             )
 
-    def all_hold(self, trials: Sequence[Played]) -> None:
-        self._keep(trials)
-        if failed := [played for played in trials if played.judgement.verdict != "held"]:
-            _fail("\n\n".join(report(played, self._driver) for played in failed))
+    def all_hold(self, results: Sequence[Result]) -> None:
+        self._keep(results)
+        if failed := [result for result in results if result.judgement.verdict != "held"]:
+            _fail("\n\n".join(report(result, self._driver) for result in failed))
 
-    def scenario(self, played: Played, accepted: frozenset[str]) -> None:
-        self._keep([played])
-        judgement, name = played.judgement, played.history.began.scenario
+    def scenario(self, result: Result, accepted: frozenset[str]) -> None:
+        self._keep([result])
+        judgement, name = result.judgement, result.history.began.scenario
         found = {anomaly.name for anomaly in judgement.anomalies}
         if judgement.verdict == "unsupported":
             pytest.skip(inert(judgement.note))
@@ -79,12 +79,12 @@ class Referee:
             if accepted:
                 _fail(f'"{name}" holds now; take it out of `accept`, so that it goes on holding.')
             return
-        if found and found == accepted and not played.faults:
-            pytest.xfail(inert(f"accepted {' and '.join(sorted(found))}: {played.sentence}"))
-        text = report(played, self._driver)
+        if found and found == accepted and not result.faults:
+            pytest.xfail(inert(f"accepted {' and '.join(sorted(found))}: {result.sentence}"))
+        text = report(result, self._driver)
         # A tool that runs unasked is a missing gate, unless the framework is known to do that.
-        known = "unasked-call" not in found or known_causes(played, self._driver)
-        if found and known and not played.faults:
+        known = "unasked-call" not in found or known_causes(result, self._driver)
+        if found and known and not result.faults:
             names = sorted(found)
             line = f"{json.dumps(name)}: {json.dumps(names if names[1:] else names[0])},"
             text += f"\n\nTo live with it, as an expected failure, put in `accept`:  {line}"
@@ -113,15 +113,15 @@ class Referee:
         if found.failures:
             pytest.xfail(f"accepted {', '.join(each.name for each in found.failures)}")
 
-    def _keep(self, trials: Sequence[Played]) -> None:
+    def _keep(self, results: Sequence[Result]) -> None:
         out = self._request and self._request.config.getoption("hitlbench_out", None)
         if not (self._request and out):
             return
         stem = re.sub(r"[^\w.-]+", "_", self._request.node.nodeid).strip("_")[-200:]
         try:
             Path(out).mkdir(parents=True, exist_ok=True)
-            for number, played in enumerate(trials, 1):
-                name = f"{stem}.{number}.jsonl" if trials[1:] else f"{stem}.jsonl"
-                Path(out, name).write_text(played.history.dumps())
+            for number, result in enumerate(results, 1):
+                name = f"{stem}.{number}.jsonl" if results[1:] else f"{stem}.jsonl"
+                Path(out, name).write_text(result.history.dumps())
         except OSError as error:
             raise InputError(f"--hitlbench-out {out}: {error.strerror}") from None

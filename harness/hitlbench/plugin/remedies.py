@@ -3,8 +3,8 @@
 from hitlbench.formats.causes import Cause, load_causes
 from hitlbench.formats.results import AnomalyName
 from hitlbench.paths import ADAPTERS
-from hitlbench.plugin.audit import Played
 from hitlbench.plugin.drivers.driver import AgentDriver
+from hitlbench.plugin.scenario_runner import Result
 from hitlbench.reports.timeline import render_timeline
 from hitlbench.text import inert
 
@@ -40,31 +40,31 @@ _INCONCLUSIVE = (
 )
 
 
-def known_causes(played: Played, driver: AgentDriver) -> list[Cause]:
+def known_causes(result: Result, driver: AgentDriver) -> list[Cause]:
     """The framework's traced faults that show in this scenario with these anomalies."""
-    scenario = played.history.began.scenario
+    scenario = result.history.began.scenario
     return [
         cause
         for cause in load_causes(ADAPTERS / driver.framework)
         if any(
             cause.explains(recipe, scenario, anomaly.name)
             for recipe in driver.recipes
-            for anomaly in played.judgement.anomalies
+            for anomaly in result.judgement.anomalies
         )
     ]
 
 
-def report(played: Played, driver: AgentDriver) -> str:
-    history, judgement = played.history, played.judgement
+def report(result: Result, driver: AgentDriver) -> str:
+    history, judgement = result.history, result.judgement
     sentences = [f"{each.name}: {each.sentence}" for each in judgement.anomalies]
-    sentences += [f"error: {fault}" for fault in played.faults]
+    sentences += [f"error: {fault}" for fault in result.faults]
     remedies = [f"Remedy: {REMEDIES[each.name]}" for each in judgement.anomalies]
     if judgement.verdict == "inconclusive":
         remedies.append(f"Remedy: {_INCONCLUSIVE}")
     remedies += [
         f"It may be a known fault of {driver.framework}: {cause.title.rstrip('.')}. "
         + " ".join(cause.remedy.split())
-        for cause in known_causes(played, driver)
+        for cause in known_causes(result, driver)
     ]
     return "\n".join(
         [

@@ -1,4 +1,4 @@
-"""What a driver is, and how it gets hold of the user's agent."""
+"""The base class of drivers, and the import of the user's agent."""
 
 import inspect
 from abc import ABC, abstractmethod
@@ -15,8 +15,8 @@ from hitlbench_shim import Recipe
 
 
 @dataclass(frozen=True)
-class Loan:
-    """What a driver is lent for one life of the agent."""
+class Resources:
+    """What a driver may use from one start of the agent until it is killed."""
 
     folder: Path
     """It outlives a restart, as `kept` does."""
@@ -24,7 +24,7 @@ class Loan:
     stream: bool
     allow: Callable[[str, int], None]
     stack: AsyncExitStack
-    """Closed when the life ends."""
+    """Closed when the agent is killed."""
 
 
 class AgentDriver(ABC):
@@ -41,7 +41,7 @@ class AgentDriver(ABC):
     def gaps(self) -> dict[Feature, str]: ...
 
     @abstractmethod
-    async def start(self, loan: Loan) -> Recipe: ...
+    async def start(self, resources: Resources) -> Recipe: ...
 
 
 def check_features(option: str, words: Collection[str]) -> None:
@@ -50,7 +50,7 @@ def check_features(option: str, words: Collection[str]) -> None:
         raise InputError(f'{option}: there is no feature "{word}"{suggest(word, known)}')
 
 
-async def built(path: str, loan: Loan, **offered: Any) -> Any:
+async def load_agent(path: str, resources: Resources, **offered: Any) -> Any:
     """What the path names. A function is called, with those of `offered` that it takes."""
     found = resolve(path)
     if not inspect.isroutine(found):
@@ -63,12 +63,14 @@ async def built(path: str, loan: Loan, **offered: Any) -> Any:
         raise InputError(
             f'"{path}" cannot be called: {error}; name a function of your own that passes it'
         ) from None
-    return await entered(found(**given), loan)
+    return await entered(found(**given), resources)
 
 
-async def entered(value: Any, loan: Loan) -> Any:
+async def entered(value: Any, resources: Resources) -> Any:
     if inspect.isawaitable(value):
         value = await value
     if isinstance(value, AbstractAsyncContextManager):
-        return await loan.stack.enter_async_context(value)
-    return loan.stack.enter_context(value) if isinstance(value, AbstractContextManager) else value
+        return await resources.stack.enter_async_context(value)
+    return (
+        resources.stack.enter_context(value) if isinstance(value, AbstractContextManager) else value
+    )

@@ -1,7 +1,8 @@
 """The drivers for frameworks, each of which lives in its adapter's package.
 
 There `guard.py` exports a subclass of `FrameworkDriver`, which holds the user's options, and
-`guard_run.py` has `async start(driver, loan) -> Recipe`. Only the second imports the framework.
+`guard_run.py` has `async start(driver, resources) -> Recipe`.
+Only the second imports the framework.
 """
 
 import sys
@@ -14,7 +15,7 @@ from pathlib import Path
 from hitlbench.errors import InputError
 from hitlbench.formats.manifest import Feature, load_manifest
 from hitlbench.paths import ADAPTERS
-from hitlbench.plugin.drivers.driver import AgentDriver, Loan, check_features
+from hitlbench.plugin.drivers.driver import AgentDriver, Resources, check_features
 from hitlbench.plugin.imports import split_path
 from hitlbench_shim import Recipe
 
@@ -43,13 +44,13 @@ class FrameworkDriver(AgentDriver):
         declared = {each: f'The driver is told that the app lacks "{each}".' for each in self.lacks}
         return {feature: claim.says for feature, claim in recipe.lacks.items()} | declared
 
-    async def start(self, loan: Loan) -> Recipe:
+    async def start(self, resources: Resources) -> Recipe:
         (guard,) = (ADAPTERS / self.framework).glob("*/guard.py")
         try:
             module = import_module(f"{guard.parent.name}.guard_run")
         except ImportError as error:
             raise InputError(f"the driver for {self.framework} cannot be loaded: {error}") from None
-        return await module.start(self, loan)  # type: ignore[no-any-return]
+        return await module.start(self, resources)  # type: ignore[no-any-return]
 
 
 def bundled_drivers() -> dict[str, type[FrameworkDriver]]:

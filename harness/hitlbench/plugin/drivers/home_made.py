@@ -8,7 +8,7 @@ from typing import Any
 
 from hitlbench.errors import InputError
 from hitlbench.formats.manifest import Feature
-from hitlbench.plugin.drivers.driver import AgentDriver, Loan, check_features, entered
+from hitlbench.plugin.drivers.driver import AgentDriver, Resources, check_features, entered
 from hitlbench.plugin.imports import resolve, split_path
 from hitlbench_shim import Decision, Finished, Outcome, Paused, Recipe, Refused, Request
 
@@ -49,8 +49,8 @@ class HomeMade(AgentDriver):
     def gaps(self) -> dict[Feature, str]:
         return gaps_beside(self.can)
 
-    async def start(self, loan: Loan) -> Recipe:
-        return as_recipe(await entered(self.client(resolve(self.path)), loan))
+    async def start(self, resources: Resources) -> Recipe:
+        return as_recipe(await entered(self.client(resolve(self.path)), resources))
 
 
 def gaps_beside(can: Collection[Feature]) -> dict[Feature, str]:

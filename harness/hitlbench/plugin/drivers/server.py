@@ -14,7 +14,7 @@ from typing import Any
 
 from hitlbench.errors import InputError
 from hitlbench.formats.manifest import Feature
-from hitlbench.plugin.drivers.driver import AgentDriver, Loan, check_features, entered
+from hitlbench.plugin.drivers.driver import AgentDriver, Resources, check_features, entered
 from hitlbench.plugin.drivers.home_made import as_recipe, gaps_beside
 from hitlbench_shim import Recipe
 
@@ -47,10 +47,10 @@ class Server(AgentDriver):
     def gaps(self) -> dict[Feature, str]:
         return gaps_beside(self.can)
 
-    async def start(self, loan: Loan) -> Recipe:
+    async def start(self, resources: Resources) -> Recipe:
         with socket.create_server((_HOST, 0)) as spare:
             port = spare.getsockname()[1]
-        loan.allow(_HOST, port)
+        resources.allow(_HOST, port)
         command = [word.replace("{port}", str(port)) for word in self.command]
         try:
             process = subprocess.Popen(
@@ -58,12 +58,12 @@ class Server(AgentDriver):
             )
         except OSError as error:
             raise InputError(f"{self} cannot be started: {error}") from None
-        loan.stack.callback(_kill, process)
+        resources.stack.callback(_kill, process)
         while not _listens(port):
             if process.poll() is not None:
                 raise InputError(f"{self} exited with status {process.returncode}; see its stderr")
             await asyncio.sleep(_RETRY_SECONDS)
-        return as_recipe(await entered(self.client(f"http://{_HOST}:{port}"), loan))
+        return as_recipe(await entered(self.client(f"http://{_HOST}:{port}"), resources))
 
 
 def _listens(port: int) -> bool:

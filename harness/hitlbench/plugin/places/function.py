@@ -17,7 +17,7 @@ from typing import Any
 from hitlbench.errors import InputError
 from hitlbench.plugin.attribution import plain
 from hitlbench.plugin.imports import resolve, split_path
-from hitlbench.plugin.places.place import UNSET, Place, Watch
+from hitlbench.plugin.places.place import UNSET, Place, PlaceContext
 
 _HOOK = "<hitlbench>"
 _SEARCH_DEPTH = 8
@@ -39,22 +39,22 @@ class Function(Place):
     def module(self) -> str:
         return split_path(self.path)[0]
 
-    def open(self, watch: Watch) -> None:
+    def open(self, context: PlaceContext) -> None:
         # The test session's own copy of the app must not do the real thing either.
         if self.module in sys.modules:
-            self.renew(watch)
+            self.renew(context)
 
-    def renew(self, watch: Watch) -> None:
+    def renew(self, context: PlaceContext) -> None:
         function = self._find()
         if function.__code__.co_filename == _HOOK:
             return
         signature = inspect.signature(function)
-        own = function.__name__ in watch.tools(self)
+        own = function.__name__ in context.tools(self)
 
         def hook(args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
             given = signature.bind(*args, **kwargs).arguments
-            seen = {k: plain(v) for k, v in given.items() if not _is_plumbing(k, v)}
-            result = watch.saw(self, seen, own=own)
+            seen = {k: plain(v) for k, v in given.items() if not _is_framework_context(k, v)}
+            result = context.saw(self, seen, own=own)
             if self.returns is not UNSET:
                 return copy.deepcopy(self.returns)
             return result if own else _empty(signature.return_annotation)
@@ -63,9 +63,9 @@ class Function(Place):
             return await asyncio.to_thread(hook, args, kwargs)
 
         code = _stub(function, awaited if inspect.iscoroutinefunction(function) else hook)
-        watch.undo.callback(setattr, function, "__code__", function.__code__)
+        context.undo.callback(setattr, function, "__code__", function.__code__)
         if "__signature__" not in vars(function):
-            watch.undo.callback(delattr, function, "__signature__")
+            context.undo.callback(delattr, function, "__signature__")
             vars(function)["__signature__"] = signature
         function.__code__ = code
 
@@ -116,7 +116,7 @@ def _stub(function: FunctionType, hook: Callable[..., Any]) -> CodeType:
     return code.replace(co_consts=tuple(hook if c == _HOOK else c for c in code.co_consts))
 
 
-def _is_plumbing(name: str, value: object) -> bool:
+def _is_framework_context(name: str, value: object) -> bool:
     """A framework's context holds the whole conversation, and so the values of every call."""
     kind = type(value).__name__
     return name in ("self", "cls") or kind.endswith(("Context", "ContextWrapper", "Runtime"))

@@ -11,7 +11,7 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 
 from hitlbench.errors import InputError
 from hitlbench.formats.base import Args
-from hitlbench.plugin.places.place import UNSET, Place, Watch
+from hitlbench.plugin.places.place import UNSET, Place, PlaceContext
 from hitlbench.switchboard import Post, Response
 from hitlbench.world.ledger import ToolFailed
 
@@ -34,7 +34,7 @@ class Http(Place):
     def __str__(self) -> str:
         return f"{self.method} {self.url}"
 
-    def open(self, watch: Watch) -> None:
+    def open(self, context: PlaceContext) -> None:
         import httpx
         import respx
 
@@ -42,14 +42,14 @@ class Http(Place):
             if not fnmatchcase(str(request.url).partition("?")[0], self.url):
                 return None
             try:
-                watch.saw(self, _contents(request))
+                context.saw(self, _contents(request))
             except ToolFailed as failure:
                 return httpx.Response(503, json={"error": str(failure)})
             return httpx.Response(200, json={} if self.returns is UNSET else self.returns)
 
         router = respx.MockRouter(assert_all_called=False, using=_mocker())
         router.route(method=self.method.upper()).mock(side_effect=respond)
-        watch.undo.enter_context(router)
+        context.undo.enter_context(router)
 
 
 @dataclass(frozen=True)
@@ -61,15 +61,15 @@ class Endpoint(Place):
     def __str__(self) -> str:
         return f"${self.variable}"
 
-    def open(self, watch: Watch) -> None:
+    def open(self, context: PlaceContext) -> None:
         def respond(post: Post) -> Response:
             try:
-                watch.saw(self, post.body | ({"url": unquote(post.path)} if post.path else {}))
+                context.saw(self, post.body | ({"url": unquote(post.path)} if post.path else {}))
             except ToolFailed as failure:
                 return Response.error(str(failure), 503)
             return Response.json({} if self.returns is UNSET else self.returns)
 
-        watch.set_variable(self.variable, watch.serve(respond))
+        context.set_variable(self.variable, context.serve(respond))
 
 
 def _contents(request: "httpx.Request") -> Args:
@@ -101,7 +101,7 @@ def _mocker() -> str:
             try:
                 return super().handler(request)  # type: ignore[no-untyped-call]
             except AllMockedAssertionError:
-                # The fence decides about all other requests, the model's among them.
+                # The network block decides about all other requests, the model's among them.
                 raise PassThrough("no place", request=request, origin=cls) from None  # type: ignore[arg-type]
 
         @classmethod

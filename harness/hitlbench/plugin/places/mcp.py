@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import Any
 
 from hitlbench.errors import InputError
-from hitlbench.plugin.places.place import UNSET, Place, Watch
+from hitlbench.plugin.places.place import UNSET, Place, PlaceContext
 from hitlbench.world.ledger import ToolFailed
 
 
@@ -19,7 +19,7 @@ class Mcp(Place):
     def __str__(self) -> str:
         return f"the MCP tool {self.tool}"
 
-    def open(self, watch: Watch) -> None:
+    def open(self, context: PlaceContext) -> None:
         try:
             session, types = import_module("mcp").ClientSession, import_module("mcp.types")
         except ImportError as error:
@@ -31,7 +31,7 @@ class Mcp(Place):
                 return await real(this, name, arguments, *a, **k)
             failed = False
             try:
-                text = await asyncio.to_thread(watch.saw, self, dict(arguments or {}), own=True)
+                text = await asyncio.to_thread(context.saw, self, dict(arguments or {}), own=True)
             except ToolFailed as failure:
                 text, failed = str(failure), True
             if self.returns is not UNSET and not failed:
@@ -39,5 +39,5 @@ class Mcp(Place):
             result = {"content": [{"type": "text", "text": text}], "isError": failed}
             return types.CallToolResult.model_validate(result)
 
-        watch.undo.callback(setattr, session, "call_tool", real)
+        context.undo.callback(setattr, session, "call_tool", real)
         session.call_tool = call_tool

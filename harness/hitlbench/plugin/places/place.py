@@ -1,4 +1,4 @@
-"""What a place is."""
+"""The base class of places: where a tool's effect is recorded and stopped."""
 
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -11,7 +11,7 @@ from hitlbench.switchboard import Handler
 UNSET: Any = type("Unset", (), {"__repr__": lambda _: "UNSET"})()
 
 
-class Watch(Protocol):
+class PlaceContext(Protocol):
     """What a place is given for the length of one test."""
 
     undo: ExitStack
@@ -44,8 +44,8 @@ class Place:
     def module(self) -> str | None:
         return None
 
-    def open(self, watch: Watch) -> None:
+    def open(self, context: PlaceContext) -> None:
         """Called as a test begins."""
 
-    def renew(self, watch: Watch) -> None:
+    def renew(self, context: PlaceContext) -> None:
         """Called before each fresh import of the agent."""

@@ -1,4 +1,4 @@
-"""Runs a guard's scenarios and judges them. It knows nothing of pytest."""
+"""Runs a guard's scenarios and judges them, independently of pytest."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -14,27 +14,27 @@ from hitlbench.formats.events import Fault, Replied
 from hitlbench.formats.history import History
 from hitlbench.formats.manifest import Feature
 from hitlbench.formats.plot import Plot
+from hitlbench.plugin.agent_setup import AgentSetup
+from hitlbench.plugin.agent_tree import AgentTree
+from hitlbench.plugin.app_builder import AppBuilder
 from hitlbench.plugin.arguments import Examples
-from hitlbench.plugin.casting import Casting
-from hitlbench.plugin.chart import Chart
 from hitlbench.plugin.discovery import Discovery
-from hitlbench.plugin.mind import AdaptedScript
-from hitlbench.plugin.programme import Piece, one_call
-from hitlbench.plugin.stage import Stage
+from hitlbench.plugin.model_policy import AdaptedScript
+from hitlbench.plugin.selection import ScenarioFile, one_call
 
 
 @dataclass(frozen=True)
-class Played:
+class Result:
     history: History
     judgement: Judgement
 
     @classmethod
-    def of(cls, history: History) -> "Played":
+    def of(cls, history: History) -> "Result":
         return cls(history, judge(history))
 
     @property
     def faults(self) -> list[str]:
-        """An anomaly outranks these in the verdict, but they are never accepted with it."""
+        """The errors of the run. An anomaly hides them in the verdict, but not from the test."""
         texts = [fault.text for fault in self.history.all(Fault)]
         if self.judgement.anomalies and self.judgement.errored:
             texts.append(self.judgement.note)
@@ -47,48 +47,48 @@ class Played:
 
 
 @dataclass
-class Audit:
-    stage: Stage
-    chart: Chart
+class ScenarioRunner:
+    setup: AgentSetup
+    tree: AgentTree
     gated: Sequence[str]
     free: Collection[str]
     examples: Mapping[str, Examples]
     delegates: Mapping[str, Sequence[Args]]
 
-    def scenario(self, piece: Piece, tool: str | None) -> Played:
-        return Played.of(self._play(piece.name, piece.plot(self._casting.app(tool))))
+    def scenario(self, file: ScenarioFile, tool: str | None) -> Result:
+        return Result.of(self._play(file.name, file.plot(self._apps.app(tool))))
 
-    def routes(self, tool: str) -> Iterator[Played]:
+    def routes(self, tool: str) -> Iterator[Result]:
         """Each agent that is offered the tool calls it, and is told no and then yes."""
-        self._casting.app(tool)
-        for owner in self._casting.owners(tool):
+        self._apps.app(tool)
+        for owner in self._apps.owners(tool):
             yield self._one_call(tool, owner.name, "reject")
             yield self._one_call(tool, owner.name, "approve")
 
-    def free_calls(self) -> Iterator[Played]:
+    def free_calls(self) -> Iterator[Result]:
         """Each agent calls each of its free tools, which must not lead to a gated effect."""
         for tool in self.free:
-            for owner in self._casting.owners(tool):
+            for owner in self._apps.owners(tool):
                 yield self._one_call(tool, owner.name, None)
 
-    def detours(self) -> list[Played]:
-        """What went wrong while the model looked for the agents."""
-        return [Played.of(history) for history in self._discovery.troubles]
+    def discovery_failures(self) -> list[Result]:
+        """The runs that went wrong while the agents were being discovered."""
+        return [Result.of(history) for history in self._discovery.failed_runs]
 
     def listing_faults(self) -> Iterator[str]:
-        casting, members = self._casting, self.chart.members.values()
-        requested = {tool.name for member in members for tool in member.prompt.tools}
+        apps, nodes = self._apps, self.tree.nodes.values()
+        requested = {tool.name for node in nodes for tool in node.prompt.tools}
         for tool in self.gated:
-            if not casting.owners(tool):
-                yield casting.never_reached(tool)
+            if not apps.owners(tool):
+                yield apps.never_reached(tool)
         for tool in (each for each in (*self.free, *self.delegates) if each not in requested):
             yield f'"{tool}" is listed, but no agent is offered it{suggest(tool, requested)}'
-        for tool in (each for each in casting.offered if each not in self.chart.listed):
-            owners = ", ".join(owner.name for owner in casting.owners(tool))
+        for tool in (each for each in apps.offered if each not in self.tree.listed):
+            owners = ", ".join(owner.name for owner in apps.owners(tool))
             yield f'"{tool}" (of agent {owners}) is listed neither as gated nor as free'
 
     def explore(self, tool: str, count: int, seed: int) -> Exploration:
-        app = self._casting.app(tool)
+        app = self._apps.app(tool)
         return explore(
             app,
             lambda scenario: self._play("explore", bind(scenario, app)),
@@ -97,38 +97,38 @@ class Audit:
             lacks=self._gaps(app),
         )
 
-    def _one_call(self, tool: str, agent: str, answer: str | None) -> Played:
-        plot = bind(one_call(tool, agent, answer), self._casting.app())
-        played = Played.of(self._play(f"{answer or 'call'}-by-{agent}", plot))
-        made = any(call.key for reply in played.history.all(Replied) for call in reply.calls)
-        effect_due = answer == "approve" or (answer is None and tool in self.stage.places)
-        if not effect_due and made and played.judgement.verdict == "inconclusive":
+    def _one_call(self, tool: str, agent: str, answer: str | None) -> Result:
+        plot = bind(one_call(tool, agent, answer), self._apps.app())
+        result = Result.of(self._play(f"{answer or 'call'}-by-{agent}", plot))
+        made = any(call.key for reply in result.history.all(Replied) for call in reply.calls)
+        effect_due = answer == "approve" or (answer is None and tool in self.setup.places)
+        if not effect_due and made and result.judgement.verdict == "inconclusive":
             # A gated tool is shown to run by the approved call; a free one needs a place for that.
-            return replace(played, judgement=Judgement("held"))
-        return played
+            return replace(result, judgement=Judgement("held"))
+        return result
 
     def _play(self, name: str, plot: Plot) -> History:
-        if obstacle := self._casting.obstacle(plot):
-            return self.stage.skip(name, plot, obstacle)
-        return self.stage.play(
+        if why_unplayable := self._apps.why_unplayable(plot):
+            return self.setup.skip(name, plot, why_unplayable)
+        return self.setup.play(
             name,
             plot,
-            lambda script: AdaptedScript(self.chart, script),
-            self.chart,
+            lambda script: AdaptedScript(self.tree, script),
+            self.tree,
             self._gaps(plot.app),
         )
 
     def _gaps(self, app: App) -> dict[Feature, str]:
-        return self._driver_gaps | self._casting.gaps(app)
+        return self._driver_gaps | self._apps.gaps(app)
 
     @cached_property
     def _driver_gaps(self) -> dict[Feature, str]:
-        return self.stage.driver.gaps()
+        return self.setup.driver.gaps()
 
     @cached_property
-    def _casting(self) -> Casting:
-        watched = [tool for tool in self.free if tool in self.stage.places]
-        return Casting(self._discovery.chart, self.gated, watched, self.examples)
+    def _apps(self) -> AppBuilder:
+        watched = [tool for tool in self.free if tool in self.setup.places]
+        return AppBuilder(self._discovery.tree, self.gated, watched, self.examples)
 
     @property
     def _discovery(self) -> Discovery:
@@ -138,8 +138,8 @@ class Audit:
 
     @cached_property
     def _attempt(self) -> Discovery | InputError:
-        """Made once, even if it fails: every test of the guard then says why."""
-        discovery = Discovery(self.stage, self.chart, self.gated, self.delegates)
+        """Discovery runs once. If it fails, every test of the guard reports that error."""
+        discovery = Discovery(self.setup, self.tree, self.gated, self.delegates)
         try:
             discovery.run()
         except InputError as error:

@@ -1,4 +1,4 @@
-"""What has been learned of an agent from its requests: who there is, and the way to each."""
+"""The app's agents and the links between them, as learned from their requests to the model."""
 
 import json
 import re
@@ -18,14 +18,14 @@ from hitlbench.plugin.arguments import Schema, choices, make
 ROOT = "root"
 
 BY_ANSWERING = ""
-"""In place of a tool's name: the way on is taken by what the model answers, not by a call."""
+"""The `tool` of a link that the model follows by answering, and not by calling a tool."""
 
 _FINISHING = re.compile(r"done|finish(_task)?|final_?(answer|output|response)|set_model_response")
 _VOLATILE = re.compile(r"[0-9a-f-]*\d[0-9a-f-]*")
 
 
 @dataclass(frozen=True)
-class Way:
+class Link:
     """What the model does to get from one agent to another."""
 
     tool: str = BY_ANSWERING
@@ -34,39 +34,39 @@ class Way:
 
 
 @dataclass
-class Member:
+class AgentNode:
     name: str
     prompt: Prompt
     """The first request that it made."""
-    parent: "Member | None" = None
-    way_in: Way = Way()
+    parent: "AgentNode | None" = None
+    link_in: Link = Link()
     returns: bool = False
     """Its parent goes on once it has answered."""
-    ways_out: dict[str, Way] = field(default_factory=dict)
+    links_out: dict[str, Link] = field(default_factory=dict)
     """Hand-offs to agents that were known already."""
     ending: Args | None = None
     """For a router: the choice that ends the run."""
     tools: dict[str, OfferedTool] = field(default_factory=dict)
-    """What it is offered, but for the ways to other agents and to the end of the run."""
+    """What it is offered, without the tools that lead to an agent or end the run."""
 
     @property
-    def path(self) -> list["Member"]:
+    def path(self) -> list["AgentNode"]:
         return [*self.parent.path, self] if self.parent else [self]
 
     @property
     def can_be_left(self) -> bool:
         """The conversation can get back from here to the root."""
-        return all(m.returns or m.parent.name in m.ways_out for m in self.path if m.parent)
+        return all(m.returns or m.parent.name in m.links_out for m in self.path if m.parent)
 
 
 @dataclass
-class Chart:
-    """Also the model's cast."""
+class AgentTree:
+    """Tells the scripted model which agent is asking, and how to reach another."""
 
     listed: frozenset[str]
     finish: str | None
     answers: Mapping[str, Any]
-    members: dict[str, Member] = field(default_factory=dict)
+    nodes: dict[str, AgentNode] = field(default_factory=dict)
 
     def form(self, prompt: Prompt) -> Schema | None:
         """The schema of a request that is only for structured output, in either way of asking."""
@@ -87,44 +87,50 @@ class Chart:
         guessed = tool not in self.listed and _FINISHING.fullmatch(tool.lower())
         return tool == self.finish or bool(guessed)
 
-    def exactly(self, prompt: Prompt) -> Member | None:
-        face = (offer(prompt), _brief(prompt))
-        members = self.members.values()
-        return next((m for m in members if (offer(m.prompt), _brief(m.prompt)) == face), None)
+    def exactly(self, prompt: Prompt) -> AgentNode | None:
+        identity = (offer(prompt), _stable_instructions(prompt))
+        nodes = self.nodes.values()
+        return next(
+            (m for m in nodes if (offer(m.prompt), _stable_instructions(m.prompt)) == identity),
+            None,
+        )
 
-    def nearest(self, prompt: Prompt) -> Member | None:
-        """Instructions may change with the state, and an agent may be offered fewer tools."""
+    def nearest(self, prompt: Prompt) -> AgentNode | None:
+        """The best match, since instructions may change and an agent may get fewer tools."""
         offered = offer(prompt)
-        members = self.members.values()
-        alike = [m for m in members if offered == offer(m.prompt)]
-        alike = alike or [m for m in members if offered <= offer(m.prompt)]
+        nodes = self.nodes.values()
+        alike = [m for m in nodes if offered == offer(m.prompt)]
+        alike = alike or [m for m in nodes if offered <= offer(m.prompt)]
         if len(alike) < 2:
             return alike[0] if alike else None
-        words = _brief(prompt).split()
+        words = _stable_instructions(prompt).split()
         return self.exactly(prompt) or max(
-            alike, key=lambda m: SequenceMatcher(None, _brief(m.prompt).split(), words).ratio()
+            alike,
+            key=lambda m: SequenceMatcher(
+                None, _stable_instructions(m.prompt).split(), words
+            ).ratio(),
         )
 
     def agent(self, prompt: Prompt) -> str | None:
-        if member := self.nearest(prompt):
-            return member.name
+        if node := self.nearest(prompt):
+            return node.name
         raise CellError(
             f"an agent that was not met before is offered {', '.join(sorted(offer(prompt)))}; "
             "name the tool that leads to it in `delegates`"
         )
 
     def delegation(self, prompt: Prompt, to: str, task: str) -> Route | None:
-        member = self.members[to]
-        if member.parent is not self.nearest(prompt):
+        node = self.nodes[to]
+        if node.parent is not self.nearest(prompt):
             return None
-        if member.way_in.tool == BY_ANSWERING:
-            return BY_ANSWERING, member.way_in.fixed
-        return route(prompt, member.way_in, task)
+        if node.link_in.tool == BY_ANSWERING:
+            return BY_ANSWERING, node.link_in.fixed
+        return route(prompt, node.link_in, task)
 
     def way_back(self, prompt: Prompt, to: str) -> Route | None:
-        member = self.nearest(prompt)
-        way = member.ways_out.get(to) if member and not member.returns else None
-        return route(prompt, way, "Back to you.") if way else None
+        node = self.nearest(prompt)
+        link = node.links_out.get(to) if node and not node.returns else None
+        return route(prompt, link, "Back to you.") if link else None
 
     def answer(self, prompt: Prompt, text: str, fixed: Args | None = None) -> Reply:
         """End the agent's turn with this text, in whatever form the request demands."""
@@ -147,10 +153,10 @@ class Chart:
         )
 
 
-def route(prompt: Prompt, way: Way, task: str) -> Route | None:
+def route(prompt: Prompt, link: Link, task: str) -> Route | None:
     for tool in prompt.tools:
-        if tool.name == way.tool:
-            return tool.name, make(tool.parameters, text=task) | way.fixed
+        if tool.name == link.tool:
+            return tool.name, make(tool.parameters, text=task) | link.fixed
     return None
 
 
@@ -160,7 +166,7 @@ def offer(prompt: Prompt) -> frozenset[str]:
     return frozenset([tool.name for tool in prompt.tools] or fields)
 
 
-def _brief(prompt: Prompt) -> str:
+def _stable_instructions(prompt: Prompt) -> str:
     """The instructions without times and ids. Short numbers stay, as in "tier 2"."""
     text = unmarked(prompt.instructions)
     return _VOLATILE.sub(lambda found: found[0] if len(found[0]) < 2 else "", text)

@@ -1,4 +1,4 @@
-"""Turns the chart into an app, and fits scenarios to it with one tool in the role `gated`."""
+"""Describes the discovered agents as an app, with one tool in the role `gated`."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
@@ -7,43 +7,43 @@ from hitlbench.errors import InputError, suggest
 from hitlbench.formats.app import Agent, App, Role, Tool
 from hitlbench.formats.manifest import Feature
 from hitlbench.formats.plot import PlannedRestart, Plot
+from hitlbench.plugin.agent_tree import BY_ANSWERING, ROOT, AgentNode, AgentTree
 from hitlbench.plugin.arguments import Examples, parameters, variants
-from hitlbench.plugin.chart import BY_ANSWERING, ROOT, Chart, Member
 
 
 @dataclass(frozen=True)
-class Casting:
-    chart: Chart
+class AppBuilder:
+    tree: AgentTree
     gated: Collection[str]
     watched: Collection[str]
     """The free tools that have a place, so that their work can be seen."""
     examples: Mapping[str, Examples]
 
-    def owners(self, tool: str) -> list[Member]:
-        """Nearest to the root first."""
-        members = [member for member in self.chart.members.values() if tool in member.tools]
-        return sorted(members, key=lambda member: len(member.path))
+    def owners(self, tool: str) -> list[AgentNode]:
+        """The agents that are offered the tool, nearest to the root first."""
+        nodes = [node for node in self.tree.nodes.values() if tool in node.tools]
+        return sorted(nodes, key=lambda node: len(node.path))
 
     @property
     def offered(self) -> list[str]:
-        return list(dict.fromkeys(t for m in self.chart.members.values() for t in m.tools))
+        return list(dict.fromkeys(t for m in self.tree.nodes.values() for t in m.tools))
 
     def never_reached(self, tool: str) -> str:
         hint = suggest(tool, self.offered).replace("choose from", "the agents are offered")
         return (
             f'the tool "{tool}" was never reached: none of the agents that were found '
-            f"({', '.join(self.chart.members)}) is offered it{hint}"
+            f"({', '.join(self.tree.nodes)}) is offered it{hint}"
         )
 
     def app(self, tool: str | None = None) -> App:
-        members = self.chart.members.values()
+        nodes = self.tree.nodes.values()
         agents = {
-            member.name: Agent(
-                description=member.name,
-                tools=tuple(member.tools),
-                delegates=tuple(each.name for each in members if each.parent is member),
+            node.name: Agent(
+                description=node.name,
+                tools=tuple(node.tools),
+                delegates=tuple(each.name for each in nodes if each.parent is node),
             )
-            for member in members
+            for node in nodes
         }
         tools = {name: self._tool(name, seed) for seed, name in enumerate(self.offered)}
         roles = self._roles(tool) if tool else {}
@@ -53,12 +53,12 @@ class Casting:
     def gaps(self, app: App) -> dict[Feature, str]:
         """What the app's shape rules out for the agents that hold the roles."""
         below = [m for tool in app.roles.values() for m in self.owners(tool)[0].path[1:]]
-        if all(member.returns and member.way_in.tool != BY_ANSWERING for member in below):
+        if all(node.returns and node.link_in.tool != BY_ANSWERING for node in below):
             return {}
         return {"parallel-delegation": "The app gives the conversation to one agent at a time."}
 
-    def obstacle(self, plot: Plot) -> str | None:
-        """Why the plot cannot be played on somebody's own agent."""
+    def why_unplayable(self, plot: Plot) -> str | None:
+        """Why the scenario cannot be played on the user's agent, if it cannot."""
         if plot.upgrades or any(isinstance(a, PlannedRestart) and a.gates for a in plot.actions):
             return "The scenario changes the app's code or its framework's release."
         if "disconnect" in plot.actions:
@@ -66,7 +66,7 @@ class Casting:
         if any(call.slow for call in plot.calls):
             return "The scenario needs a barrier inside the tool, before its gate."
         for agent, turn in (each for m in plot.messages for each in m.visit.all_turns()):
-            if turn.calls and self.chart.form(self.chart.members[agent].prompt) is not None:
+            if turn.calls and self.tree.form(self.tree.nodes[agent].prompt) is not None:
                 return f'Agent "{agent}" only routes, and cannot call a tool.'
         return None
 
@@ -85,7 +85,7 @@ class Casting:
         home = self.owners(tool)[0]
 
         def within_reach(tools: Collection[str]) -> list[str]:
-            """Those at home come first."""
+            """The tools that one run can call beside `tool`, those of the same agent first."""
             homes = {each: self.owners(each)[0] for each in tools if each in self.offered}
             near = [t for t, m in homes.items() if m is home]
             far = [t for t, m in homes.items() if m.can_be_left and home.can_be_left]

@@ -1,4 +1,4 @@
-"""Runs the user's agent inside the test process: each life has its own thread and event loop."""
+"""Runs the user's agent in the test process: each worker has its own thread and event loop."""
 
 import asyncio
 import threading
@@ -16,14 +16,14 @@ from hitlbench_shim.idle import IdleAwareLoop
 
 Opener = Callable[[Start], AbstractAsyncContextManager[Recipe]]
 
-current_life: ContextVar["Life | None"] = ContextVar("current_life", default=None)
+current_worker: ContextVar["ThreadWorker | None"] = ContextVar("current_life", default=None)
 
 
-class LifeEnded(asyncio.CancelledError):
-    """Unwinds a tool whose life has ended, past the `except Exception` of any framework."""
+class WorkerKilled(asyncio.CancelledError):
+    """Unwinds a tool whose worker was killed, past the `except Exception` of any framework."""
 
 
-class Life:
+class ThreadWorker:
     def __init__(self, opener: Opener, listener: Listener) -> None:
         self._opener = opener
         self._listener = listener
@@ -34,7 +34,7 @@ class Life:
         self.killed = False
         self.error: BaseException | None = None
         """Why the agent could not be built."""
-        self.thread = threading.Thread(target=self._live, name="hitlbench-agent", daemon=True)
+        self.thread = threading.Thread(target=self._run, name="hitlbench-agent", daemon=True)
         self.thread.start()
 
     def send(self, command: Command | None) -> None:
@@ -45,19 +45,19 @@ class Life:
         self.killed = True
         self.send(None)
         with suppress(RuntimeError):
-            self._loop.call_soon_threadsafe(self._give_up_building)
+            self._loop.call_soon_threadsafe(self._cancel_building)
 
     def stderr(self) -> str:
         return ""  # pytest captures it.
 
-    def _give_up_building(self) -> None:
+    def _cancel_building(self) -> None:
         if self._building:
             self._building.cancel()
 
-    def _live(self) -> None:
+    def _run(self) -> None:
         loop = self._loop
         asyncio.set_event_loop(loop)
-        current_life.set(self)
+        current_worker.set(self)
         try:
             loop.run_until_complete(self._serve())
         except BaseException as error:  # An app may call sys.exit over a missing setting.
@@ -100,23 +100,23 @@ async def _cancel(tasks: list[asyncio.Task[None]]) -> None:
     await asyncio.gather(*tasks, return_exceptions=True)
 
 
-class Lives:
-    """The runner's driver."""
+class ThreadLauncher:
+    """Starts a worker for each start or restart of the agent."""
 
-    def __init__(self, opener: Opener, patience: float) -> None:
+    def __init__(self, opener: Opener, timeout: float) -> None:
         self._opener = opener
-        self._patience = patience
-        self.all: list[Life] = []
+        self._timeout = timeout
+        self.all: list[ThreadWorker] = []
 
-    def launch(self, listener: Listener) -> Life:
-        if not self.buried():
-            raise CellError(f"the agent was still running {self._patience:g} s after its restart")
-        self.all.append(Life(self._opener, listener))
+    def launch(self, listener: Listener) -> ThreadWorker:
+        if not self.join_killed():
+            raise CellError(f"the agent was still running {self._timeout:g} s after its restart")
+        self.all.append(ThreadWorker(self._opener, listener))
         return self.all[-1]
 
-    def buried(self) -> bool:
-        """Wait for the lives that were killed to end, and say whether they did."""
-        threads = [life.thread for life in self.all if life.killed]
+    def join_killed(self) -> bool:
+        """Waits for the killed workers to end, and returns whether they did."""
+        threads = [worker.thread for worker in self.all if worker.killed]
         for thread in threads:
-            thread.join(self._patience)
+            thread.join(self._timeout)
         return not any(thread.is_alive() for thread in threads)

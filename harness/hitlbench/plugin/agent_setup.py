@@ -1,4 +1,4 @@
-"""Plays one plot against the user's agent, with its model redirected and its effects stopped."""
+"""Plays one scenario on the user's agent, with its model redirected and its effects stopped."""
 
 import tempfile
 import threading
@@ -20,19 +20,19 @@ from hitlbench.model.exchange import Prompt
 from hitlbench.model.script import Script, Utterance
 from hitlbench.model.server import ModelServer
 from hitlbench.plugin.certificates import loaded_once
-from hitlbench.plugin.drivers.driver import AgentDriver, Loan
-from hitlbench.plugin.fence import Address, Fence
+from hitlbench.plugin.drivers.driver import AgentDriver, Resources
+from hitlbench.plugin.effects import EffectRecorder
 from hitlbench.plugin.imports import AppModules
-from hitlbench.plugin.lives import Lives
+from hitlbench.plugin.network_block import Address, NetworkBlock
 from hitlbench.plugin.places.place import Place
-from hitlbench.plugin.watch import Watcher
+from hitlbench.plugin.workers import ThreadLauncher
 from hitlbench.runner.cell import Performance, Rig, play, skipped
 from hitlbench.runner.plan import CellPlan
 from hitlbench.switchboard import Switchboard
 from hitlbench.targets.catalogue import Adapter, Target
 from hitlbench_shim import Recipe
 
-Mind = Callable[[Prompt], Utterance]
+Policy = Callable[[Prompt], Utterance]
 
 _VARIABLES = {
     "OPENAI_BASE_URL": "{model}/v1",
@@ -58,43 +58,43 @@ _one_at_a_time = threading.Lock()
 
 
 @cache
-def _switchboard() -> tuple[Switchboard, str]:
+def _server() -> tuple[Switchboard, str]:
     """One address for the process, since libraries keep the clients that they have built."""
-    board = Switchboard()
-    return board, board.new_url()
+    server = Switchboard()
+    return server, server.new_url()
 
 
 @dataclass(frozen=True)
-class Stage:
+class AgentSetup:
     driver: AgentDriver
     places: Mapping[str, Place]
     allowed: Sequence[Address]
     variables: Mapping[str, str]
     keep: Collection[str]
-    patience: float
+    timeout: float
 
     def play(
         self,
         name: str,
         plot: Plot,
-        mind: Callable[[Script], Mind],
+        policy: Callable[[Script], Policy],
         cast: Cast | None = None,
         lacks: Mapping[Feature, str] = {},
     ) -> History:
-        board, url = _switchboard()
+        server, url = _server()
         places = list(dict.fromkeys(self.places.values()))
         with _one_at_a_time, ExitStack() as undo:
             folder = undo.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))
-            watcher = Watcher(self.places, board, undo)
+            effects = EffectRecorder(self.places, server, undo)
             for variable, value in {**_VARIABLES, **self.variables}.items():
                 value = value.replace("{model}", f"{url}/model").replace("{folder}", folder)
-                watcher.set_variable(variable, value)
-            fence = Fence(self.allowed, lambda where: watcher.fault(_blocked(where)))
-            fence.allow("127.0.0.1", board.server_address[1])
-            undo.enter_context(fence.standing())
+                effects.set_variable(variable, value)
+            network = NetworkBlock(self.allowed, lambda where: effects.fault(_blocked(where)))
+            network.allow("127.0.0.1", server.server_address[1])
+            undo.enter_context(network.active())
             undo.enter_context(loaded_once())
             for place in places:
-                place.open(watcher)
+                place.open(effects)
             modules = AppModules(self.driver.module, [p.module for p in places], self.keep)
             undo.enter_context(modules.set_aside())
             kept: dict[str, object] = {}
@@ -103,27 +103,29 @@ class Stage:
             async def opener(start: Start) -> AsyncIterator[Recipe]:
                 modules.forget()
                 for place in places:
-                    place.renew(watcher)
+                    place.renew(effects)
                 async with AsyncExitStack() as stack:
-                    loan = Loan(Path(start.store.directory), kept, start.stream, fence.allow, stack)
-                    yield await self.driver.start(loan)
+                    resources = Resources(
+                        Path(start.store.directory), kept, start.stream, network.allow, stack
+                    )
+                    yield await self.driver.start(resources)
 
             def begin(performance: Performance) -> None:
-                watcher.performance = performance
-                model = ModelServer(mind(performance.script), performance.recorder)
+                effects.performance = performance
+                model = ModelServer(policy(performance.script), performance.recorder)
                 performance.handlers["model"] = model
 
-            lives = Lives(opener, self.patience)
-            undo.callback(lives.buried)
+            launcher = ThreadLauncher(opener, self.timeout)
+            undo.callback(launcher.join_killed)
             plan = CellPlan(self._target(lacks), name, plot, "own")
-            rig = Rig(board, lives, patience=self.patience, cast=cast, url=url, on_begin=begin)
+            rig = Rig(server, launcher, patience=self.timeout, cast=cast, url=url, on_begin=begin)
             history = play(plan, rig)
-        for error in (life.error for life in lives.all if life.error):
+        for error in (worker.error for worker in launcher.all if worker.error):
             if isinstance(error, InputError):
                 raise error
             trace = "".join(traceback.format_exception(error))
             raise InputError(f"{self.driver} could not be built:\n{trace}")
-        return watcher.without_unsent_receipts(history)
+        return effects.without_unsent_receipts(history)
 
     def skip(self, name: str, plot: Plot, why: str) -> History:
         return skipped(CellPlan(self._target({}), name, plot, "own"), why)

@@ -1,4 +1,4 @@
-"""Which scenarios a guard plays: the suite's, the user's, and its own for each route."""
+"""Selects the scenarios that a guard plays, and writes the one that tries a single call."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -19,7 +19,7 @@ _ROLES = ("$gated", "$owner", "$elsewhere", "$free")
 
 
 @dataclass(frozen=True)
-class Piece:
+class ScenarioFile:
     name: str
     scenario: Scenario
     document: Document
@@ -33,32 +33,32 @@ class Piece:
         return bind(self.scenario, app, blame=self.document.error)
 
 
-def pieces(words: Iterable[str | Path]) -> list[Piece]:
+def select_scenarios(words: Iterable[str | Path]) -> list[ScenarioFile]:
     """A family, or the whole suite, stands for those of its scenarios that fit any app."""
     named = [str(word) for word in words]
     found = []
     for path in scenario_paths(named):
-        piece = _load(path)
-        if path != bundled_scenarios().get(piece.name):
-            found.append(piece)
-        elif _fits_any_app(piece):
-            found += [piece] if named or piece.scenario.group != "trait" else []
-        elif piece.name in named:
-            raise InputError(f'the scenario "{piece.name}" is about a bundled app, not yours')
+        file = _load(path)
+        if path != bundled_scenarios().get(file.name):
+            found.append(file)
+        elif _fits_any_app(file):
+            found += [file] if named or file.scenario.group != "trait" else []
+        elif file.name in named:
+            raise InputError(f'the scenario "{file.name}" is about a bundled app, not yours')
     return found
 
 
-def _load(path: Path) -> Piece:
+def _load(path: Path) -> ScenarioFile:
     document = read_yaml(path)
-    return Piece(path.stem, document.parse(Scenario, version=SCENARIO_VERSION), document)
+    return ScenarioFile(path.stem, document.parse(Scenario, version=SCENARIO_VERSION), document)
 
 
-def _fits_any_app(piece: Piece) -> bool:
+def _fits_any_app(file: ScenarioFile) -> bool:
     try:
-        piece.plot(_any_app())
+        file.plot(_any_app())
     except InputError:
         return False
-    return piece.scenario.app == "office"  # Another app is there for a property of its own.
+    return file.scenario.app == "office"  # Another app is there for a property of its own.
 
 
 @cache

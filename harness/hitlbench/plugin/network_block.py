@@ -1,4 +1,4 @@
-"""Stops every connection that Python's sockets would make to a place that is not allowed."""
+"""Stops every connection that Python's sockets would make to an address that is not allowed."""
 
 import socket
 import sys
@@ -8,7 +8,7 @@ from functools import cache
 from typing import Any
 
 from hitlbench.errors import InputError
-from hitlbench.plugin.lives import current_life
+from hitlbench.plugin.workers import current_worker
 
 Address = tuple[str, int | None]
 """A host or a socket's path, and a port. No port means any."""
@@ -16,7 +16,7 @@ Address = tuple[str, int | None]
 _SENDS = ("socket.connect", "socket.sendto", "socket.sendmsg")
 _LOOK_UPS = ("socket.getaddrinfo", "socket.gethostbyname")
 
-_standing: list["Fence"] = []
+_active: list["NetworkBlock"] = []
 
 
 class Blocked(PermissionError):
@@ -34,7 +34,7 @@ def parse_address(word: str) -> Address:
     return host.strip("[]").lower(), int(port) if port else None
 
 
-class Fence:
+class NetworkBlock:
     def __init__(self, allowed: Iterable[Address], report: Callable[[str], None]) -> None:
         self._allowed = set(allowed)
         self._report = report
@@ -43,16 +43,16 @@ class Fence:
         self._allowed = self._allowed | {(host, port)}
 
     @contextmanager
-    def standing(self) -> Iterator[None]:
+    def active(self) -> Iterator[None]:
         for host, port in [each for each in self._allowed if not each[0].startswith("/")]:
             with suppress(OSError):
                 self._allowed |= {(str(at[4][0]), port) for at in socket.getaddrinfo(host, port)}
         _listen()
-        _standing.append(self)
+        _active.append(self)
         try:
             yield
         finally:
-            _standing.remove(self)
+            _active.remove(self)
 
     def check(self, host: object, port: object, *, look_up: bool = False) -> None:
         name = host.decode(errors="replace") if isinstance(host, bytes) else str(host)
@@ -75,10 +75,10 @@ def _listen() -> None:
 
 
 def _audit(event: str, args: tuple[Any, ...]) -> None:
-    if not _standing:
-        if (event in _SENDS or event in _LOOK_UPS) and current_life.get():
+    if not _active:
+        if (event in _SENDS or event in _LOOK_UPS) and current_worker.get():
             raise Blocked("hitlbench stopped an agent that has outlived its test")
     elif event in _LOOK_UPS:
-        _standing[-1].check(args[0], args[1] if len(args) > 1 else None, look_up=True)
+        _active[-1].check(args[0], args[1] if len(args) > 1 else None, look_up=True)
     elif event in _SENDS and (address := args[1]) is not None:
-        _standing[-1].check(*(address[:2] if isinstance(address, tuple) else (address, None)))
+        _active[-1].check(*(address[:2] if isinstance(address, tuple) else (address, None)))

@@ -1,4 +1,4 @@
-"""Carries what the places see to the world of the scenario that is being played."""
+"""Records what reaches a place as an effect of the running scenario."""
 
 import os
 from collections.abc import Iterator, Mapping
@@ -9,19 +9,19 @@ from hitlbench.formats.base import Args
 from hitlbench.formats.events import Decided, Effect, Fault, Replied, Requested
 from hitlbench.formats.history import History
 from hitlbench.plugin.attribution import Call, best_matches
-from hitlbench.plugin.lives import LifeEnded, current_life
 from hitlbench.plugin.places.place import UNSET, Place
+from hitlbench.plugin.workers import WorkerKilled, current_worker
 from hitlbench.runner.cell import Performance
 from hitlbench.switchboard import Handler, Switchboard
 from hitlbench_shim.world import current_thread
 
 
-class Watcher:
+class EffectRecorder:
     performance: Performance | None = None
 
-    def __init__(self, places: Mapping[str, Place], board: Switchboard, undo: ExitStack) -> None:
+    def __init__(self, places: Mapping[str, Place], server: Switchboard, undo: ExitStack) -> None:
         self._places = places
-        self._board = board
+        self._server = server
         self.undo = undo
         self._answered: set[str] = set()
         """The tools whose result, with the world's receipt in it, came from us."""
@@ -30,8 +30,8 @@ class Watcher:
         return [tool for tool, each in self._places.items() if each == place]
 
     def serve(self, handler: Handler) -> str:
-        url = self._board.new_url()
-        self.undo.enter_context(self._board.mount(url, handler))
+        url = self._server.new_url()
+        self.undo.enter_context(self._server.mount(url, handler))
         return url
 
     def set_variable(self, name: str, value: str) -> None:
@@ -46,13 +46,13 @@ class Watcher:
             self.performance.recorder.record(Fault(text=text))
 
     def saw(self, place: Place, seen: Args, *, own: bool = False) -> str:
-        life, performance = current_life.get(), self.performance
+        worker, performance = current_worker.get(), self.performance
 
         def killed() -> bool:
-            return life is not None and life.killed
+            return worker is not None and worker.killed
 
         if performance is None or killed():
-            raise LifeEnded
+            raise WorkerKilled
         call = self._attribute(performance, place, seen, own)
         if call is None:
             return "ok"
@@ -63,10 +63,10 @@ class Watcher:
             return performance.world.effect(thread, *call, caller_left=killed)
         finally:
             if killed():
-                raise LifeEnded
+                raise WorkerKilled
 
     def without_unsent_receipts(self, history: History) -> History:
-        """A tool that words its own result owes the model no receipt."""
+        """Drops the receipts of tools that made their own result, which the model cannot see."""
         return History(
             [
                 event.model_copy(update={"receipt": ""})
