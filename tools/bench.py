@@ -25,7 +25,7 @@ from hitlbench.runner.cell import Performance, play
 from hitlbench.runner.plan import CellPlan, plan_cells
 from hitlbench.switchboard import Handler, Post, Response
 from hitlbench.targets.catalogue import select_targets
-from hitlbench.targets.driver import Driver, Listener, Worker
+from hitlbench.targets.launcher import Launcher, Listener, Worker
 from hitlbench.targets.processes import adapter_variables
 
 TARGETS = ("langgraph/middleware", "openai-agents/needs-approval", "adk/confirmation")
@@ -47,7 +47,7 @@ main()
 class Tap:
     """Stands in for a driver and its worker, and notes all that passes through one cell."""
 
-    driver: Driver
+    driver: Launcher
     commands: list[Any] = field(default_factory=list)
     replies: list[Any] = field(default_factory=list)
     http: dict[str, list[tuple[str, str]]] = field(default_factory=dict)

@@ -9,7 +9,7 @@ from contextvars import ContextVar
 
 from hitlbench.errors import CellError
 from hitlbench.formats.protocol import REPLY, Command, Start
-from hitlbench.targets.driver import Listener
+from hitlbench.targets.launcher import Listener
 from hitlbench_shim import Recipe
 from hitlbench_shim.host import Host
 from hitlbench_shim.idle import IdleAwareLoop

@@ -20,10 +20,10 @@ from hitlbench.runner.plan import CellPlan
 from hitlbench.runner.rehearsal import rehearsal_for
 from hitlbench.switchboard import Switchboard
 from hitlbench.targets.catalogue import Adapter
-from hitlbench.targets.driver import Driver
 from hitlbench.targets.environments import Environment, Say, build_environment
-from hitlbench.targets.forks import ForkDriver
-from hitlbench.targets.processes import ProcessDriver
+from hitlbench.targets.forks import ForkLauncher
+from hitlbench.targets.launcher import Launcher
+from hitlbench.targets.processes import ProcessLauncher
 from hitlbench.targets.reaper import Reaper
 from hitlbench.targets.stores import StoreServer, open_store
 
@@ -107,10 +107,10 @@ class Bench:
             patience=self.options.patience,
         )
 
-    def _processes(self, adapter: Adapter, environment: Environment) -> ProcessDriver:
-        return ProcessDriver(adapter, environment, self._scratch, self._reaper)
+    def _processes(self, adapter: Adapter, environment: Environment) -> ProcessLauncher:
+        return ProcessLauncher(adapter, environment, self._scratch, self._reaper)
 
-    def _driver(self, plan: CellPlan, cold: bool) -> Driver:
+    def _driver(self, plan: CellPlan, cold: bool) -> Launcher:
         processes = self._processes(plan.target.adapter, self.environment(plan))
         if cold or processes.environment.python is None:
             return processes
@@ -118,19 +118,19 @@ class Bench:
         parent = self._once(key, lambda: self._parent(processes, plan))
         return processes if parent is None else parent
 
-    def _parent(self, processes: ProcessDriver, plan: CellPlan) -> ForkDriver | None:
+    def _parent(self, processes: ProcessLauncher, plan: CellPlan) -> ForkLauncher | None:
         """A parent to fork from. Without one each cell starts cold, and shows what went wrong."""
         manifest = plan.target.adapter.manifest
         if manifest.role != "control":
             self.options.say(f"loading {manifest.title}")
         for rehearsed in (True, False):
             with suppress(CellError):
-                parent = ForkDriver(processes, 4 * self.options.patience)
+                parent = ForkLauncher(processes, 4 * self.options.patience)
                 self._stack.callback(parent.close)
                 for source in dict.fromkeys(each.source for each in manifest.recipes.values()):
                     parent.load(source)
                 if rehearsed and parent.forkable:
-                    rig = Rig(self._switchboard, parent.rehearsal(), scratch=self._scratch)
+                    rig = Rig(self._switchboard, parent.warm_up_launcher(), scratch=self._scratch)
                     play(rehearsal_for(plan), replace(rig, patience=self.options.patience))
                 if parent.forkable:
                     return parent

@@ -40,7 +40,7 @@ from hitlbench.runner.encore import encore
 from hitlbench.runner.line import CellOver, Line
 from hitlbench.runner.plan import CellPlan
 from hitlbench.switchboard import Handler, Post, Response, Switchboard
-from hitlbench.targets.driver import Driver
+from hitlbench.targets.launcher import Launcher
 from hitlbench.targets.stores import StoreLink
 from hitlbench.world.ledger import World
 from hitlbench.world.server import WorldServer
@@ -53,8 +53,8 @@ class Rig:
     """What a cell is played on."""
 
     switchboard: Switchboard
-    driver: Driver
-    older: Driver | None = None
+    driver: Launcher
+    older: Launcher | None = None
     """Drives the release on which an upgrade scenario starts."""
     store: StoreLink = field(default_factory=StoreLink)
     scratch: Path | None = None
@@ -161,7 +161,7 @@ class Performance:
         self._act_out(plot.actions)
         self._act_out(encore(plot, self.recorder.history()))
 
-    def start(self, driver: Driver | None = None) -> None:
+    def start(self, driver: Launcher | None = None) -> None:
         plan = self._plan
         self._driver = driver or self._rig.driver
         start = Start(

@@ -33,7 +33,7 @@ from hitlbench.human.approver import Answers
 from hitlbench.human.inbox import Inbox
 from hitlbench.model.marks import marked, message_mark
 from hitlbench.recorder import Recorder
-from hitlbench.targets.driver import Driver, Worker
+from hitlbench.targets.launcher import Launcher, Worker
 from hitlbench.world.ledger import World
 
 UNKNOWN_REQUEST = "0" * 32
@@ -99,7 +99,7 @@ class Line:
     def thread_named(self, wire: str | None) -> str | None:
         return wire and wire.removesuffix(self._suffix)
 
-    def open(self, driver: Driver, start: Start) -> None:
+    def open(self, driver: Launcher, start: Start) -> None:
         """Say how workers are started from now on, and start the first."""
         self._driver, self._start = driver, start
         self._worker(1)

@@ -14,7 +14,7 @@ from hitlbench.paths import cache_folder
 
 Say = Callable[[str], None]
 
-only_looking = ContextVar("only_looking", default=False)
+never_build = ContextVar("never_build", default=False)
 """While it is set, `cached` raises `NotBuilt` where it would build."""
 
 
@@ -29,7 +29,7 @@ def cached(name: str, inputs: Sequence[bytes], build: Callable[[Path], None]) ->
     stamp = folder / ".built"
     if stamp.exists():
         return folder
-    if only_looking.get():
+    if never_build.get():
         raise NotBuilt(name)
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)

@@ -1,4 +1,4 @@
-"""The targets there are: each is one recipe of one adapter."""
+"""Finds and selects targets. A target is one recipe of one adapter."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass

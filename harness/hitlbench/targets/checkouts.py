@@ -144,7 +144,7 @@ def _is_tracked(checkout: Path) -> bool:
 
 
 def _git(checkout: Path, *words: str) -> str:
-    """Nothing, where there is no git or no repository."""
+    """The output of git, or "" where there is no git or no repository."""
     with suppress(SetupError):
         return run_step(["git", "--no-optional-locks", *words], checkout).rstrip("\n")
     return ""

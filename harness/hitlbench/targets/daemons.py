@@ -35,11 +35,11 @@ class Daemons:
                 ) from None
             self._account = {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
             scratch.chmod(scratch.stat().st_mode | 0o011)
-        self._hand_over(self.folder)
+        self._chown(self.folder)
 
     def write(self, name: str, text: str) -> Path:
         (path := self.folder / name).write_text(text)
-        self._hand_over(path)
+        self._chown(path)
         return path
 
     def run(self, command: Sequence[str]) -> None:
@@ -99,7 +99,7 @@ class Daemons:
             kill_group(process.pid)
             process.wait()
 
-    def _hand_over(self, path: Path) -> None:
+    def _chown(self, path: Path) -> None:
         if self._account:
             os.chown(path, self._account["user"], self._account["group"])
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from uv import find_uv_bin
 
 from hitlbench.errors import SetupError
-from hitlbench.targets.cache import NotBuilt, Say, cached, only_looking, run_step
+from hitlbench.targets.cache import NotBuilt, Say, cached, never_build, run_step
 from hitlbench.targets.catalogue import Adapter
 from hitlbench.targets.checkouts import wheel_of
 from hitlbench.targets.index import newest
@@ -61,13 +61,13 @@ def build_environment(
 
 def built_environment(adapter: Adapter) -> Environment | None:
     """The adapter's usual environment, if the cache has it."""
-    before = only_looking.set(True)
+    before = never_build.set(True)
     try:
         return build_environment(adapter)
     except NotBuilt:
         return None
     finally:
-        only_looking.reset(before)
+        never_build.reset(before)
 
 
 def _python_environment(
@@ -93,7 +93,7 @@ def _python_environment(
         dates = [None] if today else cutoffs(pins, wheels)
         return resolve(wanted, pins, list(wheels.values()), dates, manifest.packages[:1], say)
 
-    # What is newest changes from day to day, so the answer is the key and not the question.
+    # What is newest changes from day to day, so the cache key is the resolved file.
     resolved = lock() if today else ""
 
     def write_lock(folder: Path) -> Path:
@@ -120,7 +120,7 @@ def _installed(
 
     interpreter = [sys.version.encode(), os.fsencode(sys.base_prefix)]
     folder = cached(adapter.name, [*inputs, *interpreter], build)
-    places = [str(path) for path in folder.glob("lib/python*/site-packages")]
+    folders = [str(path) for path in folder.glob("lib/python*/site-packages")]
     dated = {
         package
         for target in adapter.targets
@@ -128,6 +128,8 @@ def _installed(
         for package in target.since(variation)
     }
     packages = [*adapter.manifest.packages, *sorted(dated)]
-    versions = {name: d.version for name in packages for d in distributions(name=name, path=places)}
+    versions = {
+        name: d.version for name in packages for d in distributions(name=name, path=folders)
+    }
     absent = frozenset(dated - versions.keys())
     return Environment(adapter.directory, folder / "bin" / "python", versions, absent)

@@ -17,7 +17,7 @@ from hitlbench.targets.catalogue import Adapter
 
 
 class Unsatisfiable(SetupError):
-    """The index answered, and has nothing that fits."""
+    """The package index has no release that meets the requirements."""
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,7 @@ def newest(adapter: Adapter, package: str) -> str:
 def releases_before(
     adapter: Adapter, package: str, version: str, *, previews: bool = False
 ) -> Iterator[str]:
-    """Newest first. uv cannot list releases, so each Python one costs a question."""
+    """Newest first. uv cannot list releases, so each Python one costs a query."""
     if adapter.manifest.program:
         known = _program_releases(adapter, package)
         if version not in known:

@@ -36,7 +36,7 @@ def assign_overrides(
     assigned: dict[str, dict[str, str]] = {}
     for word in requirements:
         override = parse_override(word)
-        for adapter, package in _takers(word, override, adapters):
+        for adapter, package in _matching_adapters(word, override, adapters):
             _check(word, override, adapter)
             chosen = assigned.setdefault(adapter.name, {})
             if chosen.setdefault(canonicalize_name(package), str(override)) != str(override):
@@ -56,18 +56,18 @@ def _latest(requirements: Sequence[str], adapters: Sequence[Adapter]) -> dict[st
     return {adapter.name: [LATEST] for adapter in movable}
 
 
-def _takers(
+def _matching_adapters(
     word: str, override: Pin | Path, adapters: Sequence[Adapter]
 ) -> list[tuple[Adapter, str]]:
     offered = {adapter: _package(override, adapter) for adapter in adapters}
     known = {adapter: packages_of(adapter) for adapter in adapters}
-    takers = [
+    matching = [
         (adapter, package)
         for adapter, package in offered.items()
         if package and any(same_package(package, each) for each in known[adapter])
     ]
-    if takers:
-        return takers
+    if matching:
+        return matching
     inner = _inner_projects(override) if isinstance(override, Path) else ""
     if not (package := next(filter(None, offered.values()), None)):
         raise InputError(

@@ -11,7 +11,7 @@ from contextlib import suppress
 from pydantic import ValidationError
 
 from hitlbench.formats.protocol import REPLY, Command
-from hitlbench.targets.driver import Listener
+from hitlbench.targets.launcher import Listener
 from hitlbench.text import shortened
 
 MAX_LINE_BYTES = 16 * 1024 * 1024
@@ -25,10 +25,11 @@ Spawn = Callable[[tuple[int, int, int]], Stop]
 
 
 class PipeWorker:
-    def __init__(self, spawn: Spawn, listener: Listener, *, polite: bool = False) -> None:
-        """A `polite` worker has its input closed before it is stopped."""
+    def __init__(
+        self, spawn: Spawn, listener: Listener, *, close_input_first: bool = False
+    ) -> None:
         self._listener = listener
-        self._polite = polite
+        self._close_input_first = close_input_first
         self._stderr = tempfile.TemporaryFile()  # noqa: SIM115
         their_input, commands = os.pipe()
         replies, their_output = os.pipe()
@@ -76,7 +77,7 @@ class PipeWorker:
             self._listener.broke(why or f"the adapter died with status {status}")
 
     def _relay(self) -> str | None:
-        """Pass replies on until there are no more, or until one is no reply."""
+        """Passes replies to the listener. Returns what was wrong if a line is not a reply."""
         while (line := self._replies.readline(MAX_LINE_BYTES)) and not self._killed:
             if not line.strip():
                 continue
@@ -85,8 +86,10 @@ class PipeWorker:
                 reply = REPLY.validate_python(json.loads(line))
             except ValidationError as error:
                 first = error.errors()[0]
-                place = ".".join(map(str, first["loc"])) or "the line"
-                return f"the adapter's reply breaks the protocol ({place}: {first['msg']}): {shown}"
+                location = ".".join(map(str, first["loc"])) or "the line"
+                return (
+                    f"the adapter's reply breaks the protocol ({location}: {first['msg']}): {shown}"
+                )
             except (ValueError, RecursionError):
                 return f"the adapter printed what is not JSON; prints belong on stderr: {shown}"
             self._listener.replied(reply)
@@ -96,7 +99,7 @@ class PipeWorker:
         with self._ending:
             if self._tail is not None:
                 return None
-            if self._polite:
+            if self._close_input_first:
                 self._commands.close()
             status = self._stop()
             self._commands.close()

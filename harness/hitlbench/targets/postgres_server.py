@@ -50,7 +50,7 @@ _EMPTY = (
 
 
 def find_program(name: str) -> Path | None:
-    """The one beside the server, so that versions agree, or else the one on PATH."""
+    """Finds a PostgreSQL program, first beside the server so that their versions agree."""
     on_path = [Path(found).resolve() for found in (shutil.which("postgres"),) if found]
     debian = sorted(_DEBIAN.glob("*/bin/postgres"), key=lambda p: p.parts[-3].zfill(6))
     servers = (*on_path, servers_folder() / "bin" / "postgres", *reversed(debian))
@@ -90,7 +90,7 @@ def postgres_address(url: str) -> Address:
 
 
 def execute(address: Address, *statements: str) -> str:
-    """Through psql, since a driver would be one more package beside the user's own."""
+    """Runs SQL with psql, to spare the user's environment a client library."""
     command = [str(find_program("psql")), "-XqAtw", "-v", "ON_ERROR_STOP=1"]
     command += ["-d", address.without_password, *(f"--command={each}" for each in statements)]
     # Adapters see no PG variables and no password file, so the check must not either.
@@ -109,7 +109,7 @@ def execute(address: Address, *statements: str) -> str:
 
 
 class Databases:
-    """Only databases that were made here are ever emptied or dropped."""
+    """A pool of databases for cells. It empties and drops only those that it created."""
 
     def __init__(self, address: Address) -> None:
         self._address = address
@@ -123,7 +123,7 @@ class Databases:
             able = f"SELECT rolsuper OR rolcreatedb AND {modern} FROM pg_roles"
             self._pooled = execute(address, f"{able} WHERE rolname = current_user") == "t"
         else:
-            _greet(address)
+            _check_is_postgres(address)
 
     @contextmanager
     def lease(self, commands: Sequence[str] = ()) -> Iterator[Address]:
@@ -152,7 +152,7 @@ class Databases:
                 execute(self._address, f"DROP DATABASE {name}")
 
 
-def _greet(address: Address) -> None:
+def _check_is_postgres(address: Address) -> None:
     """Without psql, see at least that PostgreSQL is there: it answers an offer of TLS."""
     try:
         with socket.create_connection((address.host, address.port), timeout=10) as server:

@@ -9,8 +9,8 @@ from pathlib import Path
 from hitlbench.errors import CellError
 from hitlbench.paths import PYTHON_SHIM
 from hitlbench.targets.catalogue import Adapter
-from hitlbench.targets.driver import Listener, Worker
 from hitlbench.targets.environments import Environment
+from hitlbench.targets.launcher import Listener, Worker
 from hitlbench.targets.pipes import PipeWorker, Stop
 from hitlbench.targets.reaper import Reaper, kill_group
 
@@ -18,11 +18,11 @@ _INHERITED = ("PATH", "LANG", "LC_ALL", "TZ", "LD_LIBRARY_PATH")
 
 # A certificate whose key was thrown away. With it as the only root no TLS peer is trusted, and
 # no client spends tens of milliseconds loading roots that loopback never needs.
-_NOBODY = Path(__file__).with_name("nobody.pem")
+_UNUSED_ROOT = Path(__file__).with_name("unused-root.pem")
 
 
 @dataclass(frozen=True)
-class ProcessDriver:
+class ProcessLauncher:
     adapter: Adapter
     environment: Environment
     scratch: Path
@@ -72,7 +72,7 @@ def adapter_variables(adapter: Adapter, scratch: Path) -> dict[str, str]:
         "TMPDIR": str(scratch),
         "NO_PROXY": "*",
         "DO_NOT_TRACK": "1",
-        "SSL_CERT_FILE": str(_NOBODY),
+        "SSL_CERT_FILE": str(_UNUSED_ROOT),
         "PYTHONPATH": str(PYTHON_SHIM),
         "PYTHONUTF8": "1",
     }

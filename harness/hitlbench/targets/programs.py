@@ -23,8 +23,8 @@ from hitlbench.targets.requirements import Pin
 # Tools for Go and TypeScript look past a folder whose name starts with a dot.
 _COPIES = ".with"
 
-_RECORDS = (CAUSES_NAME, BUGS_NAME)
-"""What an adapter has found is no part of its build."""
+_NOT_BUILT = (CAUSES_NAME, BUGS_NAME)
+"""Editing these must not cause a new build."""
 
 
 def missing_tools(program: Program) -> list[str]:
@@ -52,7 +52,7 @@ def build_program(
             for inside, path in sources.items()
         }
         own, files = contents[Path()]
-        contents[Path()] = own, [file for file in files if str(file) not in _RECORDS]
+        contents[Path()] = own, [file for file in files if str(file) not in _NOT_BUILT]
         inputs = [bytes(at) + fingerprint(*content) for at, content in contents.items()]
     except OSError as error:
         raise SetupError(f"{error.filename}: {error.strerror}") from None
@@ -103,5 +103,5 @@ def _filled(
 ) -> list[list[str]]:
     values = {"name": name, "version": version, "spec": f"{name}@{version}", "path": path}
     values["commit"] = commit
-    place = re.compile(r"\{(name|version|spec|path|commit)\}")
-    return [[place.sub(lambda at: values[at[1]], word) for word in each] for each in commands]
+    placeholder = re.compile(r"\{(name|version|spec|path|commit)\}")
+    return [[placeholder.sub(lambda at: values[at[1]], word) for word in each] for each in commands]

@@ -56,7 +56,7 @@ class Reaper:
             return not self._closed
 
 
-def _reap(scratch: str) -> None:
+def _clean_up(scratch: str) -> None:
     leaders: set[int] = set()
     for line in sys.stdin:
         (leaders.add if line[0] == "+" else leaders.discard)(int(line[1:]))
@@ -66,4 +66,4 @@ def _reap(scratch: str) -> None:
 
 
 if __name__ == "__main__":
-    _reap(sys.argv[1])
+    _clean_up(sys.argv[1])

@@ -50,7 +50,7 @@ def redis_address(url: str) -> Address:
 
 
 def ask(address: Address, *command: str, lines: int = 1) -> str:
-    """One line of the reply, which is enough to tell whether a server will do."""
+    """Sends a command, and returns line number `lines` of the reply."""
     user = [address.user] if address.user else []
     opening = [["AUTH", *user, address.password]] if address.password else []
     opening += [["SELECT", number]] if (number := address.parts.path.strip("/")) else []
@@ -76,7 +76,7 @@ def ask(address: Address, *command: str, lines: int = 1) -> str:
 
 
 class Keyspace:
-    """Cells share it, and nothing in it is ever deleted."""
+    """The Redis database that all cells share. Nothing in it is ever deleted."""
 
     def __init__(self, address: Address) -> None:
         ask(address, "PING")

@@ -1,4 +1,4 @@
-"""Stands between a cell and its store, so that one cell's connections can be dropped."""
+"""A TCP proxy between a cell and its store, so that one cell's connections can be dropped."""
 
 import socket
 import threading

@@ -87,7 +87,7 @@ def _local(wheel: Wheel, wanted: Sequence[Requirement]) -> str:
 
 
 def _as_of(requirement: Requirement, date: datetime | None) -> Requirement | None:
-    """Without its bounds if no release met them then; None if there was no release at all."""
+    """The requirement as it could be met on that date: as it is, without bounds, or not at all."""
     if date is None or requirement.url or find_release(str(requirement), date):
         return requirement
     bare = unpinned(requirement)

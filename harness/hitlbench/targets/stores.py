@@ -15,14 +15,14 @@ from hitlbench.targets.relay import Relay
 
 @dataclass(frozen=True)
 class StoreLink:
-    """One cell's way to the store."""
+    """One cell's connection details for the store."""
 
     url: str | None = field(default=None, repr=False)
     disconnect: Callable[[], None] = lambda: None
     secrets: tuple[str, ...] = field(default=(), repr=False)
 
     def redact(self, text: str) -> str:
-        """For what an adapter says, since a driver's error may quote the URL."""
+        """Hides the password in an adapter's output, since a client's error may quote the URL."""
         for secret in self.secrets:
             # A password may be a common word, so it is hidden only where it stands as one.
             for form in (":{}@", "password={}", "password='{}'", "'password': '{}'"):

@@ -14,7 +14,7 @@ from hitlbench.runner.conformance.probes import Probe, probes_for
 from hitlbench.runner.conformance.rules import Evidence
 from hitlbench.switchboard import Post, Response
 from hitlbench.targets.catalogue import Target
-from hitlbench.targets.driver import Driver, Listener, Worker
+from hitlbench.targets.launcher import Launcher, Listener, Worker
 
 # The runner says what went wrong; somebody new to the protocol also needs to hear what to do.
 _REMEDIES = {
@@ -80,7 +80,7 @@ def _try(bench: Bench, target: Target, probe: Probe) -> Attempt:
 class _Tap:
     """A driver that notes what passes through another."""
 
-    driver: Driver
+    driver: Launcher
     lines: list[str] = field(default_factory=list)
     posts: list[Post] = field(default_factory=list)
     workers: list[Worker] = field(default_factory=list)

@@ -1,4 +1,4 @@
-"""How a target is driven. The runner knows nothing else about it."""
+"""The runner's whole view of a target: a launcher starts workers, which reply to a listener."""
 
 from typing import Protocol
 
@@ -6,7 +6,7 @@ from hitlbench.formats.protocol import Command, Reply
 
 
 class Listener(Protocol):
-    """Called from any thread."""
+    """Takes the replies of a worker. It is called from any thread."""
 
     def replied(self, reply: Reply) -> None: ...
 
@@ -14,7 +14,7 @@ class Listener(Protocol):
 
 
 class Worker(Protocol):
-    """One life of an adapter."""
+    """One running instance of an adapter."""
 
     def send(self, command: Command) -> None: ...
 
@@ -24,5 +24,5 @@ class Worker(Protocol):
     def stderr(self) -> str: ...
 
 
-class Driver(Protocol):
+class Launcher(Protocol):
     def launch(self, listener: Listener) -> Worker: ...
