@@ -14,7 +14,7 @@ shapes:
     docs: &teams https://docs.agno.com/examples/teams/human-in-the-loop/confirmation-required
 recipes:
   confirmation:
-    title: requires_confirmation, and continue_run with the paused run's requirements
+    title: requires_confirmation, and continue_run with the paused run
     source: agno_recipes/confirmation.py
     gate: agno_recipes/gates/confirmation.py
     kind: suspending
@@ -46,5 +46,8 @@ recipes:
         says: "`confirm` and `reject` are methods of the requirement that they are about."
         docs: *guide
     variations:
+      by-id:
+        title: continue_run takes the run's id, and the requirements that the caller was given
+        docs: *guide
       reloaded:
-        title: The requirements are read from the database again before each answer
+        title: The same, with the requirements read from the database again before each answer

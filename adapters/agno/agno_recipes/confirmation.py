@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Sequence
+from copy import deepcopy
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -10,10 +11,12 @@ from typing import Any
 from agno.run.agent import RunOutput
 from agno.run.base import RunStatus
 from agno.run.requirement import RunRequirement
+from agno.run.team import TeamRunOutput
+from agno.team import Team
 
 from hitlbench_shim import Decision, Finished, Outcome, Paused, Recipe, Refused, Request, Setup
 
-from .gates.confirmation import Run, cancel, resolve, resume, stored_runs
+from .gates.confirmation import Run, cancel, resolve, resume, resume_by_id, stored_runs
 from .members import Members
 
 
@@ -23,6 +26,7 @@ class Confirmation(Recipe):
         self.root: Any = self.members.root
         self.stream = setup.stream
         self.reloads = setup.variation == "reloaded"
+        self.resume = resume_by_id if setup.variation else resume
         self.folder = setup.store.directory
 
     async def open(self) -> None:
@@ -35,25 +39,24 @@ class Confirmation(Recipe):
         return await self.run(self.root.arun, thread, input=text)
 
     async def decide(self, thread: str, decisions: Sequence[Decision]) -> Outcome:
-        answered: dict[str, list[RunRequirement]] = {}
+        answered: dict[str | None, Run] = {}
         for decision in decisions:
             if decision.kind not in ("approve", "reject"):
                 raise Refused("a requirement can only be confirmed or rejected")
-            run_id, requirements = await self.requirements(thread, decision.request)
-            requirements = answered.setdefault(run_id, requirements)
-            requirement = next(each for each in requirements if each.id == decision.request)
+            run = await self.run_with(decision.request, thread)
+            if self.resume is resume and run.session_id != thread:
+                raise Refused("a run that is passed whole names its own session")
+            run = answered.setdefault(run.run_id, run)
+            requirement = next(r for r in run.requirements or [] if r.id == decision.request)
             resolve(requirement, decision.kind == "approve", decision.reason)
         outcome: Outcome = Finished()
-        for run_id, requirements in answered.items():
-            outcome = await self.run(partial(resume, self.root, run_id, requirements), thread)
+        for run in answered.values():
+            outcome = await self.run(partial(self.resume, self.root, run), thread)
         return outcome
 
     async def pending(self, thread: str, text: str = "") -> Outcome:
-        requests = []
-        for run in await stored_runs(self.root, thread):
-            for each in run.active_requirements if run.is_paused else []:
-                self.copy_of(each.id).write_text(json.dumps(as_shown(run)))
-                requests.append(describe(each, run))
+        paused = [run for run in await stored_runs(self.root, thread) if run.is_paused]
+        requests = [describe(each, run) for run in paused for each in run.active_requirements]
         return Paused(requests) if requests else Finished(text)
 
     async def recover(self, thread: str) -> Outcome:
@@ -66,26 +69,22 @@ class Confirmation(Recipe):
         await cancel(self.root, thread)
         return await self.pending(thread)
 
-    async def requirements(self, thread: str, id_: str | None) -> tuple[str, list[RunRequirement]]:
-        """The run's id and requirements with which a request is answered.
-
-        They are those that came with the request. A caller that reloads takes the database's, if it
-        still has the request on this thread.
-        """
-        copies = [
-            as_shown(run)
+    async def run_with(self, request: str | None, thread: str) -> Run:
+        """The run as the caller was last given it with this request open, or else as stored."""
+        stored = [
+            run
             for run in await stored_runs(self.root, thread)
-            if any(each.id == id_ for each in run.requirements or [])
+            if any(each.id == request for each in run.requirements or [])
         ]
-        if id_ and self.copy_of(id_).exists() and not (self.reloads and copies):
-            copies = [json.loads(self.copy_of(id_).read_text())]
-        if not copies:
+        if request and self.copy_of(request).exists() and not (self.reloads and stored):
+            kind = TeamRunOutput if isinstance(self.root, Team) else RunOutput
+            return kind.from_dict(json.loads(self.copy_of(request).read_text()))
+        if not stored:
             raise Refused("a decision needs the requirement that it is about")
-        run_id, requirements = copies[-1]
-        return run_id, [RunRequirement.from_dict(each) for each in requirements]
+        return deepcopy(stored[-1])
 
     def copy_of(self, id_: str) -> Path:
-        """Where the caller keeps what came with a request. Like a browser, it outlives a worker."""
+        """Where the caller keeps a request's run. Like a browser, it outlives a worker."""
         return self.folder / f"{hashlib.sha256(id_.encode()).hexdigest()}.json"
 
     async def run(self, method: Any, thread: str, **arguments: Any) -> Outcome:
@@ -97,11 +96,9 @@ class Confirmation(Recipe):
         # A stream that fails ends with an error event in place of the run.
         if not isinstance(run, Run) or run.status == RunStatus.error:
             raise RuntimeError(run.content)
+        for each in run.active_requirements:
+            self.copy_of(each.id).write_text(json.dumps(run.to_dict()))
         return await self.pending(thread, str(run.content or ""))
-
-
-def as_shown(run: Run) -> tuple[str, list[dict[str, Any]]]:
-    return str(run.run_id), [each.to_dict() for each in run.requirements or []]
 
 
 def describe(requirement: RunRequirement, run: Run) -> Request:

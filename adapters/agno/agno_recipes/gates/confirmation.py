@@ -33,11 +33,14 @@ def resolve(requirement: RunRequirement, approved: bool, note: str | None = None
         requirement.reject(note=note)
 
 
-def resume(
-    team: Agent | Team, run_id: str, requirements: list[RunRequirement], **options: Any
-) -> Any:
-    """Continues a run with its answered requirements. The team's `db` has the rest of it."""
-    return team.acontinue_run(run_id=run_id, requirements=requirements, **options)
+def resume(team: Any, run: Run, **options: Any) -> Any:
+    """Continues the paused run that the caller holds, once its requirements are answered."""
+    return team.acontinue_run(run, **options)
+
+
+def resume_by_id(team: Any, run: Run, **options: Any) -> Any:
+    """Sends only the answered requirements. The rest of the run is read from the team's `db`."""
+    return team.acontinue_run(run_id=run.run_id, requirements=run.requirements, **options)
 
 
 async def stored_runs(team: Agent | Team, session_id: str) -> list[Run]:
