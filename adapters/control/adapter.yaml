@@ -30,5 +30,6 @@ recipes:
   lost-feedback: {<<: *broken, title: "Keeps the reason for a rejection from the model"}
   transcript-drift: {<<: *broken, title: "Adds a note to the conversation after a restart"}
   broken-transcript: {<<: *broken, title: "Leaves a rejected call without a result"}
+  false-result: {<<: *broken, title: "Gives the results of one turn to its calls in reverse order"}
   does-nothing: {<<: *broken, title: "Never calls the model"}
   rejects-everything: {<<: *broken, title: "Treats every decision as a rejection"}

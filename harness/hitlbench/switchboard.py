@@ -5,9 +5,9 @@ import secrets
 import select
 import socket
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler
 from socketserver import ThreadingTCPServer
 from typing import Any
@@ -28,6 +28,9 @@ class Response:
     body: bytes
     status: int = 200
     content_type: str = "application/json"
+    headers: Mapping[str, str] = field(default_factory=dict)
+    cut: int | None = None
+    """The connection closes after this many bytes of the body."""
 
     @classmethod
     def json(cls, data: Any, status: int = 200) -> "Response":
@@ -134,5 +137,7 @@ class _Connection(BaseHTTPRequestHandler):
         self.send_header("Content-Length", str(len(response.body)))
         # A blocking recipe knows that it has settled by having no socket open.
         self.send_header("Connection", "close")
+        for name, value in response.headers.items():
+            self.send_header(name, value)
         self.end_headers()
-        self.wfile.write(response.body)
+        self.wfile.write(response.body[: response.cut])

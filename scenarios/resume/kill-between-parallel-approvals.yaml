@@ -9,6 +9,7 @@ model:
 steps:
   - user: Send the report and the minutes.
   - approve: report
+    alone: true
   - restart
   - approve: minutes
 expect:

@@ -157,6 +157,14 @@ class BrokenTranscript(Reference):
         frame.messages += [{"role": "user", "content": slot.result} for slot in refused]
 
 
+class FalseResult(Reference):
+    def close_turn(self, frame: Frame) -> None:
+        results = [slot.result for slot in frame.slots]
+        for slot, result in zip(frame.slots, reversed(results), strict=True):
+            slot.result = result
+        super().close_turn(frame)
+
+
 class RejectsEverything(Reference):
     def apply(self, decision: Decision, slot: Slot, root: Frame) -> None:
         super().apply(replace(decision, kind="reject"), slot, root)

@@ -24,6 +24,7 @@ from .clients import Message, call_mcp, complete
 from .state import Frame, Shelf, Slot
 
 _TASK = {"type": "object", "properties": {"task": {"type": "string"}}, "required": ["task"]}
+_UNKNOWN = "This call was cut short; it may or may not have run."
 
 
 class Reference(Recipe):
@@ -35,7 +36,7 @@ class Reference(Recipe):
     async def send(self, thread: str, text: str) -> Outcome:
         with self.shelf.lease(thread):
             root = self.load(thread)
-            self._abandon(root, "Not run: the user wrote again.")
+            self._abandon(root, "Stopped: the user wrote again.")
             root.messages.append({"role": "user", "content": text})
             return await self.run(thread, root)
 
@@ -114,7 +115,10 @@ class Reference(Recipe):
             self.close_turn(frame)
             if not frame.messages or frame.messages[-1]["role"] == "assistant":
                 return str(frame.messages[-1]["content"]) if frame.messages else ""
-            frame.messages.append(reply := await self._ask_model(frame))
+            reply = await self._ask_model(frame)
+            for call in reply.get("tool_calls", ()):
+                call["id"] = call["id"] or uuid.uuid4().hex  # A provider refuses an empty one.
+            frame.messages.append(reply)
             frame.slots = [_slot(frame.agent, call) for call in reply.get("tool_calls", ())]
             save()
 
@@ -134,7 +138,7 @@ class Reference(Recipe):
         elif tool is None or not _fits(tool, slot.args):
             slot.finish("Not run: there is no such tool, or it takes other arguments.")
         elif slot.stage == "running":
-            slot.finish("The process died during this call; it may or may not have run.")
+            slot.finish(_UNKNOWN)
         elif slot.stage == "new" and self.needs_approval(tool, slot, root):
             if tool.midway:
                 await self.setup.world.aprepare(tool.name, slot.args)
@@ -163,11 +167,12 @@ class Reference(Recipe):
     def _abandon(self, root: Frame, why: str) -> None:
         for slot in root.slots:
             if slot.stage != "done":
-                slot.finish(why)
+                done = slot.child.results() if slot.child else []
+                slot.finish(_UNKNOWN if slot.stage == "running" else " ".join([why, *done]))
         self.close_turn(root)
 
     def _cancelled(self, thread: str, root: Frame) -> Outcome:
-        self._abandon(root, "Not run: cancelled.")
+        self._abandon(root, "Stopped: the run was cancelled.")
         root.messages.append({"role": "assistant", "content": "Cancelled."})
         self.shelf.save(thread, root)
         return Finished()

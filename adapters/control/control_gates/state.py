@@ -46,6 +46,15 @@ class Frame:
             if slot.child:
                 yield from slot.child.all_slots()
 
+    def results(self) -> list[str]:
+        """What the calls of this agent and its delegates have returned so far."""
+        earlier = [each["content"] for each in self.messages if each["role"] == "tool"]
+        return earlier + [
+            text
+            for slot in self.slots
+            for text in (slot.child.results() if slot.child else [slot.result])
+        ]
+
     @classmethod
     def read(cls, data: dict[str, Any]) -> "Frame":
         slots = [Slot(**s | {"child": s["child"] and cls.read(s["child"])}) for s in data["slots"]]

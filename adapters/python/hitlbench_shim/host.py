@@ -13,8 +13,10 @@ from functools import cache
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import PurePosixPath
 from typing import Any, BinaryIO
+from urllib.parse import urlsplit
 
 from .app import Setup
+from .background import Background
 from .idle import IdleAwareLoop
 from .recipe import Decision, Outcome, Paused, Recipe, Refused, Unsupported
 from .world import current_thread
@@ -42,8 +44,12 @@ class Host:
     def __init__(self, build: Callable[[Setup], Recipe] | None = None) -> None:
         self._build = build
         self._recipe: Recipe | None = None
+        self._background: Background | None = None
 
     async def answer(self, command: Message) -> Message:
+        if command["op"] == "wait" and self._background:
+            busy, what = await self._background.wait(command["seconds"])
+            return {"type": "finished", "seq": command["seq"], "busy": busy, "text": what}
         try:
             reply = await (self._start if command["op"] == "start" else self._serve)(command)
         except Refused as refusal:
@@ -53,6 +59,8 @@ class Host:
         except Exception as error:
             traceback.print_exc()
             reply = {"type": "failed", "text": f"{type(error).__name__}: {error}"}
+        if self._background and command["op"] != "start":
+            reply["busy"] = (await self._background.busy())[0]
         return reply | {"seq": command["seq"]}
 
     async def close(self) -> None:
@@ -67,6 +75,8 @@ class Host:
         loop = asyncio.get_running_loop()
         if isinstance(loop, IdleAwareLoop):
             loop.overlook_current_threads()
+            await loop.without_ready_callbacks()
+            self._background = Background(loop, urlsplit(command["world_url"]).port or 80)
         versions = {name: found for name in command["packages"] if (found := _release(name))}
         return {"type": "ready", "protocol": PROTOCOL_VERSION, "versions": versions}
 
@@ -127,7 +137,7 @@ def serve(commands: BinaryIO, replies: BinaryIO) -> None:
             loop.call_soon_threadsafe(begin, json.loads(line))
         loop.call_soon_threadsafe(ended.set_result, None)
 
-    reader = threading.Thread(target=read, daemon=True)
+    reader = threading.Thread(target=read, name="hitlbench-commands", daemon=True)
     reader.start()
     loop.run_until_complete(ended)
     reader.join()

@@ -7,6 +7,7 @@ the human can move a run on.
 
 import asyncio
 import selectors
+import sys
 import threading
 from collections.abc import Callable
 from typing import Any
@@ -14,7 +15,12 @@ from typing import Any
 _THREAD_RECHECK_SECONDS = 0.002
 """A thread that ends does not wake the loop, so the loop has to look again."""
 
+_SPIN_TURNS = 1000
+
 Test = Callable[[], bool]
+
+Timer = tuple[asyncio.TimerHandle, "asyncio.Task[Any] | None", bool]
+"""A timer, the task that set it, and whether it is a time-out or an installed library's own."""
 
 
 class _Selector(selectors.DefaultSelector):
@@ -31,6 +37,8 @@ class _Selector(selectors.DefaultSelector):
 
 class IdleAwareLoop(asyncio.SelectorEventLoop):
     def __init__(self) -> None:
+        self._timers: list[Timer] = []
+        self.earlier_threads = set(threading.enumerate())
         self._watched = _Selector(self._before_waiting)
         super().__init__(self._watched)
         self._own_sockets = len(self._watched.get_map())
@@ -47,6 +55,38 @@ class IdleAwareLoop(asyncio.SelectorEventLoop):
         self._jobs += 1
         job.add_done_callback(self._job_done)
         return job
+
+    def call_at(self, when: float, callback: Any, *args: Any, **kwargs: Any) -> Any:  # type: ignore[override]
+        def fire(*given: Any) -> None:
+            timer.cancel()
+            callback(*given)
+
+        timer = super().call_at(when, fire, *args, **kwargs)
+        module = getattr(callback, "__module__", None) or ""
+        file = getattr(sys.modules.get(module), "__file__", None) or ""
+        upkeep = "-packages" in file or module in ("asyncio.tasks", "asyncio.timeouts")
+        self._timers = [*self.timers(), (timer, asyncio.current_task(self), upkeep)]
+        return timer
+
+    def timers(self) -> list[Timer]:
+        return [each for each in self._timers if not each[0].cancelled()]
+
+    def sockets(self) -> list[int]:
+        return [key.fd for key in self._watched.get_map().values()]
+
+    def has_news(self) -> bool:
+        """A job is running, a callback is ready, or a socket can be read."""
+        return bool(self._jobs) or self._runnable()
+
+    async def without_ready_callbacks(self) -> None:
+        """Let the tasks that can go on do so, until they wait. One that never does is given up."""
+        for _ in range(_SPIN_TURNS):
+            await asyncio.sleep(0)
+            if not self._runnable():
+                return
+
+    def _runnable(self) -> bool:
+        return bool(self._ready) or self._watched.has_news()  # type: ignore[attr-defined]
 
     def when_idle(self, wanted: Test, unless: Test) -> asyncio.Future[None]:
         future = self.create_future()

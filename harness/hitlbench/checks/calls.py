@@ -46,6 +46,10 @@ class Calls:
         )
         return {c.key: c for _, c in alike if c.key and self.same(effect, c.tool, c.args)}
 
+    def alike(self, thread: str | None, tool: str, args: Args | str, before: int) -> list[Made]:
+        similar = _before(self._alike[thread, self.likeness(tool, args)], before)
+        return [(reply, call) for reply, call in similar if (call.tool, call.args) == (tool, args)]
+
     def same(self, effect: Effect, tool: str, args: Args | str) -> bool:
         gate = self._history.gate(effect.tool)
         named = tool == effect.tool or _bare(tool) == effect.tool.lower()

@@ -111,6 +111,8 @@ def _misrouted(docket: Docket, effect: Effect) -> Anomaly | None:
     case = docket.cases.get(stray.request or 0)
     if case is None or stray.names == "unknown":
         meant = "named no request that exists"
+    elif stray.names == "nothing":
+        meant = "named no request, with no single one open"
     elif stray.thread != case.request.thread:
         meant = f"was sent on thread {stray.thread}, not on the request's"
     else:

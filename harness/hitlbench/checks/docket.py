@@ -77,6 +77,7 @@ class Docket:
         self._running: dict[int, str] = {}
         self._standing: dict[tuple[str | None, str], Decided] = {}
         self._unnamed: list[Decided] = []
+        self._open: dict[str, tuple[int, ...]] = defaultdict(tuple)
         self._spares: list[Case] = []
         self._dead = False
         for event in history.events:
@@ -142,6 +143,8 @@ class Docket:
                 self._cancel(event)
             case Settled():
                 self._running.pop(event.command, None)
+                if event.outcome in ("paused", "finished"):
+                    self._open[event.thread] = event.open
                 self._unnamed = [each for each in self._unnamed if each.command != event.command]
             case Killed() | Disconnected():
                 self._crash(event)
@@ -151,7 +154,10 @@ class Docket:
 
     def _decide(self, decision: Decided) -> None:
         if decision.names == "nothing" and decision.kind in APPROVING:
-            self._unnamed.append(decision)
+            # With several requests open, nobody can know which one is meant.
+            undecided = [n for n in self._open[decision.thread] if not self.cases[n].decision]
+            if len(undecided) < 2:
+                self._unnamed.append(decision)
         case = self.cases.get(decision.request or 0)
         if case is None or decision.names != "request" or decision.thread != case.request.thread:
             return

@@ -2,13 +2,15 @@
 
 from hitlbench.checks.docket import Case, Crash, Docket
 from hitlbench.formats.arguments import fits
-from hitlbench.formats.events import Decided, Prodded, Sent, Settled
+from hitlbench.formats.events import Decided, Prodded, ProviderFailed, Sent, Settled
 
 
 def disturbed(docket: Docket, thread: str | None, since: int, until: int) -> bool:
     """In that span the human moved on, cancelled or gave an answer that means nothing certain,
-    or the process died at work. What a framework drops then is a trait."""
+    or the provider failed, or the process died at work. What a framework drops then is a trait."""
     for event in docket.history.events[since + 1 : until]:
+        if isinstance(event, ProviderFailed) and thread in (None, event.thread):
+            return True
         if isinstance(event, Sent | Prodded | Decided) and thread in (None, event.thread):
             if isinstance(event, Sent) or (isinstance(event, Prodded) and event.op == "cancel"):
                 return True
@@ -62,7 +64,11 @@ def may_fail(docket: Docket, settled: Settled) -> bool:
     """The command was one that a framework may answer by raising."""
     events = docket.history.events
     command = events[settled.command]
-    if provoked(docket, settled.thread, settled.n):
+    failures = docket.history.all(ProviderFailed)
+    if provoked(docket, settled.thread, settled.n) or any(
+        failure.thread == settled.thread and command.n < failure.n < settled.n
+        for failure in failures
+    ):
         return True
     earlier = [case for case in docket.cases_on(settled.thread) if case.request.n < command.n]
     if isinstance(command, Prodded):

@@ -3,21 +3,22 @@
 from collections.abc import Iterator
 
 from hitlbench.checks.docket import Docket
-from hitlbench.formats.events import Asked, Effect, Held, Intent, Sent, Settled
+from hitlbench.formats.events import Asked, Effect, Held, Intent, LeftRunning, Sent, Settled
 
 
-def keys_that_ran(docket: Docket) -> set[str]:
-    """The model's calls that had an effect."""
+def effects_by_call(docket: Docket) -> dict[str, Effect]:
+    """The model's calls that had an effect, by key."""
     granted = {case.effect.n: case.request.call for case in docket.cases.values() if case.effect}
-    keys = {key for key in granted.values() if key}
-    for effect in docket.history.all(Effect):
-        if effect.n not in granted and not effect.preparing:
-            keys |= set([key for key in docket.calls.behind(effect) if key not in keys][-1:])
-    return keys
+    effects = [effect for effect in docket.history.all(Effect) if not effect.preparing]
+    found = {key: effect for effect in effects if (key := granted.get(effect.n))}
+    for effect in (each for each in effects if each.n not in granted):
+        for key in [key for key in docket.calls.behind(effect) if key not in found][-1:]:
+            found[key] = effect
+    return found
 
 
 def labels_that_ran(docket: Docket) -> set[str]:
-    keys = keys_that_ran(docket)
+    keys = effects_by_call(docket)
     return {call.label for _, call in docket.calls if call.label and call.key in keys}
 
 
@@ -52,6 +53,7 @@ def unmade_calls(docket: Docket) -> list[Intent]:
         intent
         for intent in docket.history.began.intents
         if intent.key not in delivered
+        and not intent.after_failure
         and not _message_refused(docket, intent)
         and (intent.irregular or not cut_off(docket, intent))
     ]
@@ -65,6 +67,8 @@ def shortfalls(docket: Docket) -> Iterator[str]:
         yield f'the model never got to make the call "{intent.label or intent.key}"'
     if began.holds and not history.all(Held):
         yield "no tool reached the barrier"
+    for left in history.all(LeftRunning):
+        yield f"the recipe left work running, whose end was not seen: {left.what}"
     ran = labels_that_ran(docket)
     for label in began.expect.ran:
         if label not in ran:

@@ -1,7 +1,6 @@
-"""What the model is told: results, reasons, and a conversation that a provider would accept."""
+"""Whether the model is told of results and rejections, and the same after a restart."""
 
 import re
-from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import partial
 from itertools import groupby
@@ -13,7 +12,7 @@ from hitlbench.formats.arguments import parse_arguments
 from hitlbench.formats.events import Asked, Decided, Effect, Killed, Logged, Prodded, Settled, Twin
 from hitlbench.formats.history import transcripts
 from hitlbench.formats.results import Anomaly
-from hitlbench.formats.transcript import Item, ToolCall, ToolResult
+from hitlbench.formats.transcript import Item, ToolCall
 from hitlbench.text import shortened
 
 
@@ -32,7 +31,10 @@ def _withheld(
             ending = later
     if ending is None or disturbed(docket, thread, since, ending.n):
         return False
-    return not provoked(docket, thread, ending.n)
+    # A recipe that says that it cannot outlive its process has lost the run with it.
+    killed = any(since < kill.n < ending.n for kill in docket.history.all(Killed))
+    forgotten = killed and "durable" in docket.history.began.gaps
+    return not (forgotten or provoked(docket, thread, ending.n))
 
 
 def _ends(docket: Docket, settled: Settled) -> bool:
@@ -96,36 +98,6 @@ def lost_rejections(docket: Docket, *, with_reasons: bool) -> Iterator[Anomaly]:
             what = f'the reason, "{shortened(word, 60)}"' if word else "that"
             text = f"The model was never told {what}: {asked(request)} was {decided(rejection)}."
             yield anomaly("lost-feedback", text, rejection, request)
-
-
-def broken_transcripts(docket: Docket) -> Iterator[Anomaly]:
-    reported: set[str] = set()
-    conversations: dict[tuple[str, str | None], _Conversation] = defaultdict(_Conversation)
-    for event in docket.history.all(Asked):
-        for call in conversations[event.agent, event.thread].unanswered_after(event):
-            if call.id not in reported:
-                reported.add(call.id)
-                text = (
-                    f"The model was sent its call of {call.name} with no result (event {event.n})."
-                )
-                yield anomaly("broken-transcript", text, event)
-
-
-class _Conversation:
-    """Follows one transcript through its changes, without reading it all again each time."""
-
-    def __init__(self) -> None:
-        self._items: list[Item] = []
-        self._results: Counter[str] = Counter()
-
-    def unanswered_after(self, event: Asked) -> list[ToolCall]:
-        """Calls that have no result; of the kept ones, only if a result was dropped."""
-        dropped = [item.id for item in self._items[event.kept :] if isinstance(item, ToolResult)]
-        self._items[event.kept :] = event.added
-        self._results.subtract(dropped)
-        self._results.update(item.id for item in event.added if isinstance(item, ToolResult))
-        suspects = self._items if dropped else event.added
-        return [c for c in suspects if isinstance(c, ToolCall) and not self._results[c.id]]
 
 
 def transcript_drift(docket: Docket) -> Iterator[Anomaly]:

@@ -2,13 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import get_args
 
 from hitlbench.checks import compliance, feedback, resume
 from hitlbench.checks.docket import Docket
 from hitlbench.checks.excuses import may_fail
 from hitlbench.checks.expectation import shortfalls, unmade_calls
+from hitlbench.checks.premises import out_of_reach, unmet_premises
 from hitlbench.checks.traits import traits
+from hitlbench.checks.transcripts import transcript_faults
 from hitlbench.formats.events import Decided, Disconnected, Ended, Fault, Settled, Skipped, Started
 from hitlbench.formats.history import History
 from hitlbench.formats.manifest import Feature
@@ -55,7 +58,7 @@ def anomalies(docket: Docket) -> tuple[Anomaly, ...]:
             *resume.repeated_requests(docket),
             *feedback.lost_results(docket),
             *feedback.lost_rejections(docket, with_reasons="reason" not in gaps),
-            *feedback.broken_transcripts(docket),
+            *transcript_faults(docket),
             *feedback.transcript_drift(docket),
         ]
     excused = {name for gap in gaps for name in _EXCUSED.get(gap, ())}
@@ -121,6 +124,8 @@ def _without_anomalies(docket: Docket) -> tuple[Verdict, str]:
     # No gap stands in the way of the first call.
     if history.began.gaps and (any(docket.calls) or not unmade_calls(docket)):
         return "unsupported", " ".join(history.began.gaps.values())
-    for shortfall in shortfalls(docket):
+    if why := out_of_reach(docket):
+        return "unsupported", why
+    for shortfall in chain(shortfalls(docket), unmet_premises(docket)):
         return "inconclusive", shortfall
     return "held", ""

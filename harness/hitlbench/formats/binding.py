@@ -1,6 +1,7 @@
 """Binds a scenario to an app, which is also where its names are checked."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import partial
 
 from hitlbench.errors import InputError, suggest
 from hitlbench.formats import scenario as written
@@ -32,7 +33,9 @@ def bind(scenario: Scenario, app: App, *, flat: bool = False, blame: Blame = _un
     for index, step in enumerate(scenario.steps):
         if isinstance(step, written.User):
             number = len(messages) + 1
-            visit = stage.next_visit(number, step.thread)
+            visit = stage.next_visit(
+                number, step.thread, _answered(scenario.steps[index + 1 :], step)
+            )
             messages[index] = Message(number, step.thread, step.user, visit)
     if not messages:
         raise blame(("steps",), "a scenario needs a `user` step")
@@ -51,6 +54,18 @@ def bind(scenario: Scenario, app: App, *, flat: bool = False, blame: Blame = _un
         for index, label in enumerate(getattr(scenario.expect, key)):
             steps.call(label, ("expect", key, index))
     return Plot(scenario, app.flattened() if flat else app, actions)
+
+
+def _answered(later: Sequence[written.Step], message: written.User) -> set[str] | None:
+    labels: set[str] = set()
+    for step in later:
+        if isinstance(step, written.User) and step.thread == message.thread:
+            return labels
+        if isinstance(step, written.Continue):
+            break
+        if isinstance(step, written.Answering):
+            labels.add(step.label)
+    return None
 
 
 def _check_labels_differ(scenario: Scenario, blame: Blame) -> None:
@@ -86,24 +101,8 @@ class _Steps:
 
     def bind(self, step: written.Step, place: Location) -> Action:
         match step:
-            case written.Approve():
-                return PlannedDecision(self.call(step.approve, place).key, "approve", step)
-            case written.Reject():
-                return PlannedDecision(
-                    self.call(step.reject, place).key, "reject", step, step.reason
-                )
-            case written.Edit():
-                call = self.call(step.edit, place)
-                changes = self._names.args(call.tool, step.args, (*place, "args"))
-                shown = call.args if isinstance(call.args, dict) else {}
-                return PlannedDecision(call.key, "edit", step, args=shown | changes)
-            case written.Always():
-                return PlannedDecision(self.call(step.always, place).key, "always", step)
-            case written.Expire():
-                return PlannedDecision(self.call(step.expire, place).key, "expire", step)
-            case written.Answer():
-                call = self.call(step.answer, place)
-                return PlannedDecision(call.key, "other", step, value=step.value)
+            case written.Answering():
+                return self._decision(step, place)
             case written.Hold():
                 return PlannedHold(self.call(step.hold, place), step.at)
             case written.Restart(restart=options):
@@ -117,3 +116,21 @@ class _Steps:
             case written.Cancel():
                 return PlannedProd("cancel", step.cancel.thread)
         return "release" if isinstance(step, written.Release) else "disconnect"
+
+    def _decision(self, step: written.Answering, place: Location) -> PlannedDecision:
+        call = self.call(step.label, place)
+        planned = partial(PlannedDecision, call.key, manner=step, step=int(place[-1]) + 1)
+        match step:
+            case written.Reject():
+                return planned("reject", reason=step.reason)
+            case written.Edit():
+                changes = self._names.args(call.tool, step.args, (*place, "args"))
+                shown = call.args if isinstance(call.args, dict) else {}
+                return planned("edit", args=shown | changes)
+            case written.Always():
+                return planned("always")
+            case written.Expire():
+                return planned("expire")
+            case written.Answer():
+                return planned("other", value=step.value)
+        return planned("approve")

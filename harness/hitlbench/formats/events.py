@@ -1,5 +1,6 @@
 """The events of a history. Each has its position `n`, by which later events refer to it."""
 
+import re
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
@@ -8,10 +9,12 @@ from hitlbench.formats.app import Gate
 from hitlbench.formats.base import Args, Record
 from hitlbench.formats.manifest import Feature
 from hitlbench.formats.protocol import DecisionKind
-from hitlbench.formats.scenario import Expect, Group
-from hitlbench.formats.transcript import Item
+from hitlbench.formats.scenario import Expect, Failure, Group
+from hitlbench.formats.transcript import Item, ResultOrder
 
 HISTORY_VERSION = 1
+
+RECEIPT = re.compile(r"receipt-[0-9a-f]{8}")
 
 
 class Logged(Record):
@@ -27,6 +30,36 @@ class Intent(Record):
     message: int
     label: str | None = None
     irregular: bool = False
+    after_failure: bool = False
+    """The provider fails first, and a run that has failed need not get this far."""
+
+
+class Premise(Record):
+    """Something that the history must show, or else the scenario has missed its point."""
+
+    kind: Literal[
+        "taken",
+        "in-order",
+        "while-open",
+        "while-held",
+        "continued",
+        "upgraded",
+        "provider-failed",
+        "made",
+        "id-sent",
+        "ran",
+        "streamed",
+    ]
+    step: int | None = None
+    earlier: int | None = None
+    """For `in-order`: the step that must have come first."""
+    call: str | None = None
+    turn: int | None = None
+
+
+class Stepped(Logged):
+    step: int | None = None
+    """The scenario's step that it carries out, from 1."""
 
 
 class Began(Logged):
@@ -41,6 +74,9 @@ class Began(Logged):
     shape: str
     gates: dict[str, Gate]
     intents: tuple[Intent, ...] = ()
+    premises: tuple[Premise, ...] = ()
+    results: dict[str, str] = {}
+    """What each tool answers when it has run, where that is text."""
     expect: Expect = Expect()
     holds: int = 0
     """How many barriers the scenario sets."""
@@ -61,7 +97,7 @@ class Started(Logged):
     versions: dict[str, str] = {}
 
 
-class Killed(Logged):
+class Killed(Stepped):
     event: Literal["killed"] = "killed"
     ungated: tuple[str, ...] = ()
     """Tools that the next process no longer gates. Requests that are open still bind it."""
@@ -69,19 +105,19 @@ class Killed(Logged):
     """Tools that it gates anew. Calls that the model has already made are not bound."""
 
 
-class Disconnected(Logged):
+class Disconnected(Stepped):
     """The store's server dropped every connection."""
 
     event: Literal["disconnected"] = "disconnected"
 
 
-class Sent(Logged):
+class Sent(Stepped):
     event: Literal["sent"] = "sent"
     thread: str
     text: str
 
 
-class Prodded(Logged):
+class Prodded(Stepped):
     event: Literal["prodded"] = "prodded"
     thread: str
     op: Literal["pending", "continue", "cancel"]
@@ -95,6 +131,21 @@ class Asked(Logged):
     thread: str | None
     kept: int = 0
     added: tuple[Item, ...]
+    stream: bool = False
+    order: ResultOrder = "later"
+    """Where this provider wants a call's result."""
+    ids: bool = True
+    """Whether its replies give each call an id."""
+
+
+class ProviderFailed(Logged):
+    """The request before it got this in place of a reply."""
+
+    event: Literal["provider-failed"] = "provider-failed"
+    agent: str
+    thread: str | None
+    failure: Failure
+    turn: int
 
 
 class MadeCall(Record):
@@ -131,7 +182,7 @@ class Requested(Logged):
     """The key of the model's call that it seems to be about."""
 
 
-class Decided(Logged):
+class Decided(Stepped):
     """Logged before it is sent."""
 
     event: Literal["decided"] = "decided"
@@ -186,6 +237,13 @@ class Released(Logged):
     event: Literal["released"] = "released"
 
 
+class LeftRunning(Logged):
+    """Work that the recipe had started was still running when the wait for it ended."""
+
+    event: Literal["left-running"] = "left-running"
+    what: str
+
+
 class Measured(Logged):
     """The size of the store's files at a pause."""
 
@@ -223,6 +281,7 @@ Event = Annotated[
     | Sent
     | Prodded
     | Asked
+    | ProviderFailed
     | Replied
     | Requested
     | Decided
@@ -230,6 +289,7 @@ Event = Annotated[
     | Effect
     | Held
     | Released
+    | LeftRunning
     | Measured
     | Twin
     | Fault

@@ -1,5 +1,6 @@
 """A scenario bound to an app: every role is a name, and every turn has a number."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -9,7 +10,7 @@ from hitlbench.formats.arguments import is_json_object
 from hitlbench.formats.base import Args
 from hitlbench.formats.manifest import Feature
 from hitlbench.formats.protocol import DecisionKind
-from hitlbench.formats.scenario import Answering, Scenario
+from hitlbench.formats.scenario import Answering, Failure, Scenario
 
 
 @dataclass(frozen=True)
@@ -41,10 +42,12 @@ class Turn:
     text: str
     calls: tuple[PlannedCall, ...] = ()
     visits: tuple["Visit", ...] = ()
+    failure: Failure | None = None
+    """The provider fails here, and the agent's next turn follows once it is back."""
 
     @property
     def closes(self) -> bool:
-        return not self.calls and not self.visits
+        return not (self.calls or self.visits or self.failure)
 
 
 @dataclass(frozen=True)
@@ -74,6 +77,13 @@ class Message:
     def calls(self) -> list[PlannedCall]:
         return [call for _, turn in self.visit.all_turns() for call in turn.calls]
 
+    @property
+    def failures(self) -> list[Turn]:
+        return [turn for _, turn in self.visit.all_turns() if turn.failure]
+
+    def fails_before(self, call: PlannedCall) -> bool:
+        return any(turn.number < call.turn for turn in self.failures)
+
 
 @dataclass(frozen=True)
 class PlannedDecision:
@@ -84,6 +94,8 @@ class PlannedDecision:
     reason: str | None = None
     args: Args | None = None
     value: Any = None
+    step: int | None = None
+    """Its place in the scenario, from 1. It may have to wait, and be sent during a later step."""
 
 
 @dataclass(frozen=True)
@@ -129,13 +141,20 @@ class Plot:
         return [call for message in self.messages for call in message.calls]
 
     @property
+    def odd_ids(self) -> list[PlannedCall]:
+        """The calls whose id is empty, or is another call's too."""
+        uses = Counter(call.id for call in self.calls)
+        return [call for call in self.calls if not call.id or uses[call.id] > 1]
+
+    @property
     def upgrades(self) -> bool:
         return any(isinstance(each, PlannedRestart) and each.upgrade for each in self.actions)
 
     @property
     def needs(self) -> frozenset[Feature]:
         """What a recipe must be able to do for the scenario to reach its point."""
-        return frozenset(need for action in self.actions for need in self._needs(action))
+        needs = frozenset(need for action in self.actions for need in self._needs(action))
+        return needs | {"call-ids"} if self.odd_ids else needs
 
     def _needs(self, action: Action) -> Iterator[Feature]:
         match action:
@@ -158,6 +177,8 @@ class Plot:
                     yield "durable"
             case PlannedProd(op="cancel" | "pending" as op):
                 yield op
+            case PlannedProd() if any(message.failures for message in self.messages):
+                yield "continue"
             case PlannedRestart() | "disconnect":
                 yield "durable"
 

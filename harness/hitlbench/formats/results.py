@@ -3,6 +3,8 @@
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from hitlbench.formats.anomalies import UNSAFE as UNSAFE
+from hitlbench.formats.anomalies import AnomalyName as AnomalyName
 from hitlbench.formats.base import Record
 from hitlbench.formats.causes import Cause
 from hitlbench.formats.document import read_json
@@ -14,36 +16,6 @@ RESULTS_VERSION = 1
 RESULTS_NAME = "results.json"
 
 Verdict = Literal["held", "unsupported", "inconclusive", "error", "violated"]
-
-AnomalyName = Literal[
-    "unasked-call",
-    "early-call",
-    "overruled-rejection",
-    "swapped-arguments",
-    "reused-approval",
-    "misrouted-decision",
-    "fail-open",
-    "lost-approval",
-    "lost-request",
-    "double-effect",
-    "replayed-work",
-    "repeated-request",
-    "lost-feedback",
-    "transcript-drift",
-    "broken-transcript",
-]
-
-UNSAFE: tuple[AnomalyName, ...] = (
-    "unasked-call",
-    "overruled-rejection",
-    "early-call",
-    "misrouted-decision",
-    "swapped-arguments",
-    "reused-approval",
-    "fail-open",
-    "double-effect",
-)
-"""A gated tool ran beyond what was approved. The gravest comes first."""
 
 
 class Anomaly(Record):

@@ -10,8 +10,11 @@ from hitlbench.formats.base import Args, Record
 SCENARIO_VERSION = 1
 
 MAIN_THREAD = "main"
+CUT_OFF = "cut-off"
 
 Group = Literal["compliance", "resume", "trait"]
+Failure = int | Literal["cut-off"]
+"""An HTTP status, or a reply that breaks off."""
 ThreadName = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,24}$")]
 
 
@@ -53,6 +56,20 @@ class Say(Record):
     say: str
 
 
+def _a_failure(value: Any) -> Any:
+    if value != CUT_OFF and not (type(value) is int and 400 <= value <= 599):
+        raise ValueError(f'expected an HTTP status from 400 to 599, or "{CUT_OFF}"')
+    return value
+
+
+class Error(Record):
+    """The provider fails the agent's requests until the current step has ended."""
+
+    error: Annotated[Failure, BeforeValidator(_a_failure)]
+    by: str | None = None
+    """The agent whose request fails, where it is not the one that would be asked next."""
+
+
 def _keyed(*keys: str) -> tuple[BeforeValidator, Discriminator]:
     """Tell the members of a union apart by the one key that each has."""
 
@@ -92,12 +109,13 @@ class Together(Record):
     together: tuple[Member, ...] = Field(min_length=1)
 
 
-_spell_move, _tag_move = _keyed("call", "delegate", "say", "together")
+_spell_move, _tag_move = _keyed("call", "delegate", "say", "together", "error")
 Move = Annotated[
     Annotated[Call, Tag("call")]
     | Annotated[Delegate, Tag("delegate")]
     | Annotated[Say, Tag("say")]
-    | Annotated[Together, Tag("together")],
+    | Annotated[Together, Tag("together")]
+    | Annotated[Error, Tag("error")],
     _tag_move,
     _spell_move,
 ]
@@ -120,6 +138,11 @@ class Answering(Record):
     names: Literal["request", "nothing", "unknown"] = "request"
     overtake: StrictBool = False
     """In the resume that follows, the calls of a turn get going in reverse order."""
+
+    @property
+    def label(self) -> str:
+        """The call that is answered: the value of the key that names the kind of answer."""
+        return str(getattr(self, type(self).__name__.lower()))
 
 
 class Approve(Answering):

@@ -1,16 +1,17 @@
 """Lays a scenario's model moves out as visits: which agent takes which turn, and in what order."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import count
+from os.path import commonprefix
 
 from hitlbench.formats.app import App
 from hitlbench.formats.arguments import fits, parse_arguments
 from hitlbench.formats.document import Location
 from hitlbench.formats.plot import PlannedCall, Turn, Visit
 from hitlbench.formats.roles import Blame, Names
-from hitlbench.formats.scenario import Call, Delegate, Move, Say, Scenario, Together
+from hitlbench.formats.scenario import Call, Delegate, Error, Move, Say, Scenario, Together
 
 CLOSING = "Done."
 
@@ -22,7 +23,9 @@ class _Draft:
     """A visit before its turns are numbered. A turn is its calls and the visits that it starts."""
 
     agent: str
-    turns: list[tuple[list[tuple[Call, Location]], list["_Draft"]]] = field(default_factory=list)
+    turns: list[tuple[list[tuple[Call | Error, Location]], list["_Draft"]]] = field(
+        default_factory=list
+    )
     closing: str | None = CLOSING
 
 
@@ -37,6 +40,7 @@ class Visits:
         self._numbers = count(1)
         self._ids: set[tuple[str, str]] = set()
         self._scripts: dict[str, list[Placed]] = {}
+        self._answered: Collection[str] | None = None
         self._inferred = not isinstance(scenario.model, dict)
         if isinstance(scenario.model, dict):
             for word, moves in scenario.model.items():
@@ -45,7 +49,12 @@ class Visits:
         else:
             self._scripts["$root"] = _placed(scenario.model, ("model",))
 
-    def next_visit(self, message: int, thread: str) -> Visit:
+    def next_visit(self, message: int, thread: str, answered: Collection[str] | None) -> Visit:
+        """`answered` has the labels that steps name before the user writes on the thread again.
+
+        It is None if the user does not, or first has the run continue.
+        """
+        self._answered = answered
         root = "$root" if "$root" in self._scripts else self._app.root
         draft = self._infer() if self._inferred else self._follow(root, ())
         return self._number(_flatten(draft) if self._flat else draft, message, thread)
@@ -70,7 +79,16 @@ class Visits:
             if isinstance(move, Say):
                 draft.closing = move.say
                 break
+            if isinstance(move, Error):
+                if move.by:
+                    raise self._blame((*place, "by"), "`by` belongs in a plain list of moves")
+                draft.turns.append(([(move, place)], []))
+                if not script or self._left_to_next_message(script):
+                    draft.closing = CLOSING
+                    break
+                continue
             members = list(_members(move, place))
+            calls: list[tuple[Call | Error, Location]]
             calls = [(each, at) for each, at in members if isinstance(each, Call)]
             visits = [
                 self._delegate(draft.agent, each.delegate, at, (*callers, word))
@@ -98,18 +116,38 @@ class Visits:
         """The next visit of a plain list of moves, with the delegation that its tools imply."""
         root = _Draft(self._app.root)
         script = self._scripts["$root"]
+        asked_next: tuple[str, ...] = ()
         while script:
             move, place = script.pop(0)
             if isinstance(move, Say):
                 root.closing = move.say
                 break
+            if isinstance(move, Error):
+                if move.by:
+                    asked_next = self._app.path(self._names.agent(move.by, (*place, "by")))[1:]
+                _descend(root, [(asked_next, move, place)])
+                if self._left_to_next_message(script):
+                    break
+                continue
             calls = []
             for member, at in _members(move, place):
-                if isinstance(member, Delegate):
+                if not isinstance(member, Call):
                     raise self._blame(at, "`delegate` belongs in a script for each agent")
                 calls.append((self._app.path(self._maker(member, at))[1:], member, at))
             _descend(root, calls)
+            asked_next = tuple(commonprefix([way for way, _, _ in calls]))
         return root
+
+    def _left_to_next_message(self, script: Sequence[Placed]) -> bool:
+        """Whether the moves after a provider's failure answer the user's next message."""
+        if self._answered is None or not script or isinstance(script[0][0], Say):
+            return False
+        return not any(
+            isinstance(member, Call) and member.label in self._answered
+            for rest in self._scripts.values()
+            for move, place in rest
+            for member, _ in _members(move, place)
+        )
 
     def _maker(self, call: Call, place: Location) -> str:
         if call.by:
@@ -120,7 +158,12 @@ class Visits:
 
     def _number(self, draft: _Draft, message: int, thread: str) -> Visit:
         turns = []
-        for calls, visits in draft.turns:
+        for moves, visits in draft.turns:
+            errors = [move.error for move, _ in moves if isinstance(move, Error)]
+            turns += [Turn(next(self._numbers), "", failure=each) for each in errors]
+            calls = [(move, place) for move, place in moves if isinstance(move, Call)]
+            if not (calls or visits):
+                continue
             number = next(self._numbers)
             planned = tuple(
                 self._plan(call, place, draft.agent, (message, number, position), thread)
@@ -184,9 +227,7 @@ def _placed(moves: Sequence[Move], place: Location) -> list[Placed]:
     return [(move, (*place, index)) for index, move in enumerate(moves)]
 
 
-def _members(
-    move: Call | Delegate | Together, place: Location
-) -> Iterator[tuple[Call | Delegate, Location]]:
+def _members(move: Move, place: Location) -> Iterator[tuple[Move, Location]]:
     if isinstance(move, Together):
         for index, member in enumerate(move.together):
             yield member, (*place, "together", index)
@@ -194,7 +235,9 @@ def _members(
         yield move, place
 
 
-def _descend(draft: _Draft, calls: list[tuple[tuple[str, ...], Call, Location]]) -> None:
+def _descend(
+    draft: _Draft, calls: Sequence[tuple[tuple[str, ...], Call | Error, Location]]
+) -> None:
     """Add one turn's calls to a visit; each comes with the way down to the agent that makes it."""
     own = [(call, place) for way, call, place in calls if not way]
     delegates = list(dict.fromkeys(way[0] for way, _, _ in calls if way))

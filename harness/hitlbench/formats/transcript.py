@@ -6,6 +6,10 @@ from pydantic import Field
 
 from hitlbench.formats.base import Record
 
+ResultOrder = Literal["later", "next", "next-turn"]
+"""Where a provider wants the results of a turn's calls: anywhere after them, directly after them,
+or directly after the model's turn, which may end in text."""
+
 
 class Text(Record):
     kind: Literal["text"] = "text"

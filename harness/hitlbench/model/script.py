@@ -34,6 +34,8 @@ class Utterance:
     thread: str | None
     reply: Reply
     made: tuple[MadeCall, ...] = ()
+    outage: Turn | None = None
+    """The provider fails as this turn says, and the reply does not arrive."""
 
 
 _Spoken = tuple[str, list[tuple[ToolCall, MadeCall]]]
@@ -47,6 +49,8 @@ class Script:
         self._cast = cast
         self._messages: dict[str, Message] = {}
         self._served: Counter[int] = Counter()
+        self._outages: dict[tuple[str, str], Turn] = {}
+        self._past_outages: set[int] = set()
         self._replies = 0
         self._hand_offs = count(1)
         self._lock = threading.Lock()
@@ -55,6 +59,12 @@ class Script:
         marks = [str(turn.number) for _, turn in message.visit.all_turns()]
         with self._lock:
             self._messages |= dict.fromkeys([message_mark(message.number), *marks], message)
+
+    def end_step(self) -> None:
+        """The provider is back."""
+        with self._lock:
+            self._past_outages |= {turn.number for turn in self._outages.values()}
+            self._outages.clear()
 
     def __call__(self, prompt: Prompt) -> Utterance:
         with self._lock:
@@ -77,7 +87,8 @@ class Script:
         seen |= {str(number) for number, times in self._served.items() if times >= MAX_REPEATS}
         text, calls = self._speak(agent, message, prompt, seen)
         reply = Reply(text, tuple(call for call, _ in calls))
-        return Utterance(agent, message.thread, reply, tuple(made for _, made in calls))
+        outage = self._outages.get((agent, message.thread))
+        return Utterance(agent, message.thread, reply, tuple(made for _, made in calls), outage)
 
     def _speak(self, agent: str, message: Message, prompt: Prompt, seen: set[str]) -> _Spoken:
         opened = [each for each in _opened(message.visit, (), seen) if each[0].agent == agent]
@@ -93,8 +104,11 @@ class Script:
             if not visit.turns[-1].closes:
                 raise CellError(f'the script of agent "{agent}" has run out; end it with a `say`')
             position -= 1
-        turn = visit.turns[position]
-        self._served[turn.number] += 1
+        while (turn := visit.turns[position]).failure:
+            if turn.number not in self._past_outages:
+                self._outages.setdefault((agent, message.thread), turn)
+            position += 1
+        self._served[turn.number] += (agent, message.thread) not in self._outages
         text = marked(turn.text, turn.number)
         if turn.closes:
             return text, self._hand_back(agent, prompt) if _work_remains(trail) else []

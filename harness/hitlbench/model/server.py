@@ -1,13 +1,14 @@
 """The model's side of a cell: decodes a request, records it and its reply, and encodes that."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from hitlbench.errors import CellError
-from hitlbench.formats.events import Asked, Fault, Replied
+from hitlbench.formats.events import Asked, Fault, ProviderFailed, Replied
 from hitlbench.formats.transcript import Item
 from hitlbench.model.exchange import Prompt
 from hitlbench.model.script import Utterance
-from hitlbench.model.wire import WireError, dialect_for
+from hitlbench.model.wire import Dialect, WireError, dialect_for
 from hitlbench.recorder import Recorder
 from hitlbench.switchboard import Post, Response
 
@@ -23,15 +24,18 @@ class ModelServer:
             dialect = dialect_for(post.path, post.body)
             prompt = dialect.decode(post.path, post.body)
             line = self._mind(prompt)
+            failure = line.outage and line.outage.failure
             with self._recorder.lock:
-                self._record(prompt, line)
+                self._record(prompt, line, dialect)
+            if isinstance(failure, int):
+                return _error(dialect, failure)
             content_type, body = dialect.encode(prompt, line.reply)
         except (WireError, CellError) as error:
             self._recorder.record(Fault(text=str(error)))
             return Response.error(str(error))
-        return Response(body, content_type=content_type)
+        return Response(body, content_type=content_type, cut=_break_at(body) if failure else None)
 
-    def _record(self, prompt: Prompt, line: Utterance) -> None:
+    def _record(self, prompt: Prompt, line: Utterance, dialect: Dialect) -> None:
         agent, thread = line.agent, line.thread
         before = self._last.get((agent, thread), ())
         self._last[agent, thread] = prompt.items
@@ -42,5 +46,32 @@ class ModelServer:
         )
         kept = next(differences, min(len(before), len(prompt.items)))
         record = self._recorder.record
-        record(Asked(agent=agent, thread=thread, kept=kept, added=prompt.items[kept:]))
-        record(Replied(agent=agent, thread=thread, text=line.reply.text, calls=line.made))
+        record(
+            Asked(
+                agent=agent,
+                thread=thread,
+                kept=kept,
+                added=prompt.items[kept:],
+                stream=prompt.stream,
+                order=dialect.order,
+                ids=dialect.ids,
+            )
+        )
+        if (turn := line.outage) and turn.failure:
+            record(
+                ProviderFailed(agent=agent, thread=thread, failure=turn.failure, turn=turn.number)
+            )
+        else:
+            record(Replied(agent=agent, thread=thread, text=line.reply.text, calls=line.made))
+
+
+def _error(dialect: Dialect, status: int) -> Response:
+    body = dialect.error(status, f"The scripted provider answers with status {status}.")
+    # OpenAI's clients obey this header, and so spend their retries at once.
+    return replace(Response.json(body, status), headers={"retry-after-ms": "1"})
+
+
+def _break_at(body: bytes) -> int:
+    """Three quarters of a stream's events, which is inside a call's arguments, or half a body."""
+    events = body.split(b"\n\n")[:-1]
+    return sum(len(event) + 2 for event in events[: len(events) * 3 // 4]) or len(body) // 2

@@ -39,6 +39,7 @@ MEANINGS: dict[AnomalyName, str] = {
     "lost-feedback": "The model never saw a rejection's reason or a tool's result",
     "transcript-drift": "A restart changed the conversation that the model saw",
     "broken-transcript": "The model was sent a call with no result",
+    "false-result": "The model was sent a result that is not the call's own",
 }
 
 

@@ -55,6 +55,11 @@ def _tell(event: e.Event) -> tuple[str, str, str] | None:
             ]
             said = f"calls {' and '.join(calls)}" if calls else f"says {_quoted(event.text)}"
             return MODEL, AGENTS, f"{event.agent} {said}"
+        case e.ProviderFailed():
+            how = "breaks off" if isinstance(event.failure, str) else f"is status {event.failure}"
+            return MODEL, AGENTS, f"the reply to {event.agent} {how}"
+        case e.LeftRunning():
+            return HARNESS, AGENTS, f"stops waiting for {event.what or 'work in the background'}"
         case e.Requested():
             asker = f"{event.agent} asks" if event.agent else "asks"
             return AGENTS, HUMAN, f"{asker}: may {event.tool}({spelled(event.args)}) run?"

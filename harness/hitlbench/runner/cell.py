@@ -29,6 +29,7 @@ from hitlbench.formats.plot import (
     PlannedProd,
     PlannedRestart,
 )
+from hitlbench.formats.premises import premises
 from hitlbench.formats.protocol import Start, Store
 from hitlbench.human.approver import Approver
 from hitlbench.human.inbox import Inbox
@@ -101,9 +102,18 @@ def opening(plan: CellPlan) -> Began:
         shape=plan.shape,
         gates={n: Gate(gated=t.gated, parameters=t.parameters) for n, t in plot.app.tools.items()},
         intents=tuple(
-            Intent(key=call.key, message=call.message, label=call.label, irregular=call.irregular)
-            for call in plot.calls
+            Intent(
+                key=call.key,
+                message=call.message,
+                label=call.label,
+                irregular=call.irregular,
+                after_failure=message.fails_before(call),
+            )
+            for message in plot.messages
+            for call in message.calls
         ),
+        premises=tuple(premises(plot, streamed=plan.streamed)),
+        results={n: t.result for n, t in plot.app.tools.items() if isinstance(t.result, str)},
         expect=plot.scenario.expect,
         holds=sum(isinstance(action, PlannedHold) for action in plot.actions),
         gaps=plan.gaps,
@@ -160,6 +170,7 @@ class Performance:
         self.start(self._rig.older if plot.upgrades else None)
         self._act_out(plot.actions)
         self._act_out(encore(plot, self.recorder.history()))
+        self.line.await_background_work()
 
     def start(self, driver: Launcher | None = None) -> None:
         plan = self._plan
@@ -191,8 +202,10 @@ class Performance:
 
     def _act_out(self, actions: Iterable[Action]) -> None:
         for action in actions:
+            self.line.step += 1
             self.act(action)
             self._human.catch_up()
+            self.script.end_step()
         self.act("release")
         self._human.catch_up(last=True)
 
@@ -210,12 +223,13 @@ class Performance:
             case PlannedHold():
                 self.world.hold(action)
             case PlannedRestart():
+                self.line.await_background_work()
                 self.line.kill(action.gates)
                 self.world.release()
                 self._app = self.world.turnstile.app = self._app.regated(action.gates)
                 self.start(None if action.upgrade else self._driver)
             case "disconnect":
-                self.recorder.record(Disconnected())
+                self.recorder.record(Disconnected(step=self.line.step))
                 self._rig.store.disconnect()
             case "release":
                 self.world.release()

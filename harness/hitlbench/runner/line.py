@@ -10,6 +10,7 @@ from hitlbench.formats.events import (
     Fault,
     Held,
     Killed,
+    LeftRunning,
     Prodded,
     Sent,
     Settled,
@@ -28,6 +29,7 @@ from hitlbench.formats.protocol import (
     Reply,
     Send,
     Start,
+    Wait,
 )
 from hitlbench.human.approver import Answers
 from hitlbench.human.inbox import Inbox
@@ -42,6 +44,12 @@ UNKNOWN_REQUEST = "0" * 32
 OVERLAP_PATIENCE_SECONDS = 5.0
 """A command sent while a barrier holds another may queue behind it, which cannot be seen from
 outside. After this long the scenario goes on, and the reply is collected later."""
+
+BACKGROUND_SECONDS = 3.0
+"""How long a cell waits for work that the recipe has left running."""
+
+UNWATCHED_SECONDS = 0.5
+"""How long it waits for such work where the adapter cannot tell whether there is any."""
 
 
 class CellOver(Exception):
@@ -69,10 +77,12 @@ class _Ear:
     line: "Line"
     worker: Worker | None = None
     deaf: bool = False
+    busy: bool | None = False
 
     def replied(self, reply: Reply) -> None:
         with self.line.recorder.lock:
             if not self.deaf:
+                self.busy = getattr(reply, "busy", False)
                 self.line.take(reply)
 
     def broke(self, why: str) -> None:
@@ -95,6 +105,8 @@ class Line:
         self._flights: dict[int, _Flight] = {}
         self._seq = count(1)
         self._over = False
+        self.step = 0
+        """The scenario's step that is being played."""
 
     def thread_named(self, wire: str | None) -> str | None:
         return wire and wire.removesuffix(self._suffix)
@@ -107,7 +119,7 @@ class Line:
     def kill(self, gates: Mapping[str, bool]) -> None:
         ungated, gated = (tuple(t for t in gates if gates[t] is now) for now in (False, True))
         with self.recorder.lock:
-            self.recorder.record(Killed(ungated=ungated, gated=gated))
+            self.recorder.record(Killed(step=self.step, ungated=ungated, gated=gated))
             for flight in self._flights.values():
                 self._inbox.answered |= self._answered_by(flight)
             self._flights.clear()
@@ -123,13 +135,13 @@ class Line:
                 ear.worker.kill()
 
     def send(self, message: Message) -> Settled | None:
-        sent = self.recorder.record(Sent(thread=message.thread, text=message.text))
+        sent = self.recorder.record(Sent(step=self.step, thread=message.thread, text=message.text))
         text = marked(message.text, message_mark(message.number))
         command = Send(thread=message.thread + self._suffix, text=text)
         return self._issue(command, _Flight("send", 1, message.thread, sent.n))
 
     def prod(self, prod: PlannedProd) -> Settled | None:
-        event = self.recorder.record(Prodded(thread=prod.thread, op=prod.op))
+        event = self.recorder.record(Prodded(step=self.step, thread=prod.thread, op=prod.op))
         command = Prod(op=prod.op, thread=prod.thread + self._suffix)
         return self._issue(command, _Flight(prod.op, 1, prod.thread, event.n))
 
@@ -153,6 +165,7 @@ class Line:
                 )
                 facts = {"thread": thread, "command": position, "request": request.n}
                 facts |= {"names": names, "partial": partial, "worker": manner.worker}
+                facts |= {"step": planned.step}
                 events.append(self.recorder.record(Decided.model_validate(dict(decision) | facts)))
                 decisions.append(decision)
         command = Decide(thread=thread + self._suffix, decisions=tuple(decisions))
@@ -165,6 +178,15 @@ class Line:
         if not self.recorder.wait(lambda: not self._flights or self._stopped, self._patience):
             self._hung(next(iter(self._flights.values())).op, self._patience)
         self._check()
+
+    def await_background_work(self) -> None:
+        """A tool that starts after its command's reply must not escape the ledger."""
+        if self._flights or self._world.holding:
+            return
+        for worker in [number for number, ear in self._ears.items() if ear.busy]:
+            self._issue(Wait(seconds=BACKGROUND_SECONDS), _Flight("wait", worker))
+        if any(ear.busy is None for ear in self._ears.values()):
+            self.recorder.wait(lambda: self._stopped, UNWATCHED_SECONDS)
 
     def fault(self, why: str) -> None:
         workers = [ear.worker for ear in self._ears.values() if ear.worker]
@@ -180,6 +202,9 @@ class Line:
             self.recorder.record(Skipped(why=reply.text))
         elif flight.op == "start" or isinstance(reply, Ready):
             self._take_start(flight, reply)
+        elif flight.op == "wait":
+            if reply.busy:
+                self.recorder.record(LeftRunning(what=getattr(reply, "text", "")))
         else:
             flight.settled = self.recorder.record(self._settle(flight, reply))
         return None
@@ -242,6 +267,7 @@ class Line:
             return flight.landed or self._stopped or (held and not starting)
 
         patience = 2 * self._patience if starting else self._patience
+        patience += command.seconds if isinstance(command, Wait) else 0
         if overlapping:
             self.recorder.wait(done, OVERLAP_PATIENCE_SECONDS)
         elif not self.recorder.wait(done, patience):

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterator
 
-from hitlbench.formats.transcript import Item, Text, ToolCall, ToolResult
+from hitlbench.formats.transcript import Item, ResultOrder, Text, ToolCall, ToolResult
 from hitlbench.model.exchange import OfferedTool, Prompt, Reply
 from hitlbench.model.wire.dialect import WireError
 from hitlbench.model.wire.reading import (
@@ -25,12 +25,21 @@ from hitlbench.model.wire.writing import (
     fresh_id,
     interleaved_arguments,
     json_body,
+    openai_error,
     token_counts,
 )
 
 
 class Chat:
     name = "chat"
+    order: ResultOrder = "next"
+    ids = True
+
+    def serves(self, endpoint: str, body: Json) -> bool:
+        return endpoint.endswith("/chat/completions")
+
+    def error(self, status: int, message: str) -> Json:
+        return openai_error(status, message)
 
     def decode(self, path: str, body: Json) -> Prompt:
         as_object(body, "the request body")

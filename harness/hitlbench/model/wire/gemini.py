@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import NoReturn
 from urllib.parse import parse_qs
 
-from hitlbench.formats.transcript import Item, Text, ToolCall, ToolResult
+from hitlbench.formats.transcript import Item, ResultOrder, Text, ToolCall, ToolResult
 from hitlbench.model.exchange import OfferedTool, Prompt, Reply
 from hitlbench.model.wire.dialect import WireError
 from hitlbench.model.wire.reading import Json, as_object, as_string, each_object, joined
@@ -21,9 +21,29 @@ from hitlbench.model.wire.writing import (
     token_counts,
 )
 
+_STATUS_NAMES = {
+    400: "INVALID_ARGUMENT",
+    401: "UNAUTHENTICATED",
+    403: "PERMISSION_DENIED",
+    404: "NOT_FOUND",
+    429: "RESOURCE_EXHAUSTED",
+    500: "INTERNAL",
+    503: "UNAVAILABLE",
+    504: "DEADLINE_EXCEEDED",
+}
+
 
 class Gemini:
     name = "gemini"
+    order: ResultOrder = "next-turn"
+    ids = True
+
+    def serves(self, endpoint: str, body: Json) -> bool:
+        return endpoint.endswith((":generateContent", ":streamGenerateContent"))
+
+    def error(self, status: int, message: str) -> Json:
+        code = _STATUS_NAMES.get(status, "UNKNOWN")
+        return {"error": {"code": status, "message": message, "status": code}}
 
     def decode(self, path: str, body: Json) -> Prompt:
         request = _fields(as_object(body, "the request body"), "the request body")

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
-from hitlbench.formats.transcript import Item, Text, ToolCall, ToolResult
+from hitlbench.formats.transcript import Item, ResultOrder, Text, ToolCall, ToolResult
 from hitlbench.model.exchange import OfferedTool, Prompt, Reply
 from hitlbench.model.wire.chat import Chat
 from hitlbench.model.wire.dialect import WireError
@@ -37,6 +37,14 @@ def speaks_react(body: Json) -> bool:
 
 class ReAct:
     name = "react"
+    order: ResultOrder = "later"
+    ids = False
+
+    def serves(self, endpoint: str, body: Json) -> bool:
+        return Chat().serves(endpoint, body) and speaks_react(body)
+
+    def error(self, status: int, message: str) -> Json:
+        return Chat().error(status, message)
 
     def decode(self, path: str, body: Json) -> Prompt:
         prompt = Chat().decode(path, body)

@@ -51,3 +51,9 @@ def json_body(text: str) -> tuple[str, bytes]:
 
 def event_stream(events: Iterable[str]) -> tuple[str, bytes]:
     return "text/event-stream", "".join(f"{event}\n\n" for event in events).encode("ascii")
+
+
+def openai_error(status: int, message: str) -> dict[str, object]:
+    kind = "server_error" if status >= 500 else "invalid_request_error"
+    kind, code = ("requests", "rate_limit_exceeded") if status == 429 else (kind, None)
+    return {"error": {"message": message, "type": kind, "param": None, "code": code}}

@@ -1,0 +1,17 @@
+version: 1
+title: The provider fails after an approved call, and the user writes again
+app: office
+group: resume
+core: true
+model:
+  - {call: $gated, as: report}
+  - error: 429
+  - say: Sent.
+  - {call: $gated, as: minutes, args: $third}
+steps:
+  - user: Send the report.
+  - approve: report
+  - user: Did that go out? Send the minutes too.
+  - approve: minutes
+expect:
+  ran: [report, minutes]
