@@ -9,8 +9,9 @@ from hashlib import sha256
 from itertools import takewhile
 from pathlib import Path
 from typing import Any
+from uuid import uuid4
 
-from langchain.agents.middleware import HumanInTheLoopMiddleware, ToolRetryMiddleware
+from langchain.agents.middleware import HumanInTheLoopMiddleware, ToolRetryMiddleware, after_model
 from langchain_core.messages import AIMessage, ToolMessage
 from langgraph.graph import END
 from langgraph.types import Command
@@ -31,10 +32,20 @@ def approval(
         return bool({call["id"], call["name"]} & asked) or rules[call["name"]](call["args"])
 
     gate: Any = {"allowed_decisions": ["approve", "edit", "reject"], "when": when}
-    gates = dict.fromkeys(rules, gate)
+    ask = HumanInTheLoopMiddleware(dict.fromkeys(rules, gate), interrupt_mode="per_call", **options)
     # A sub-agent that is retried starts over, and makes its calls again.
     retries = [] if retry is None else [ToolRetryMiddleware(tools=list(rules), **retry)]
-    return [HumanInTheLoopMiddleware(gates, interrupt_mode="per_call", **options), *retries]
+    return [ask, *retries, after_model(_give_distinct_ids)]
+
+
+def _give_distinct_ids(state: Any, runtime: Any) -> dict[str, Any]:
+    *earlier, reply = [each for each in state["messages"] if each.type == "ai"]
+    used = {call["id"] for each in earlier for call in each.tool_calls}
+    for call in reply.tool_calls:
+        if not call["id"] or call["id"] in used:
+            call["id"] = f"call_{uuid4().hex}"
+        used.add(call["id"])
+    return {"messages": [reply]}
 
 
 async def run(
