@@ -62,6 +62,8 @@ class Gate(Recipe):
 
     async def send(self, thread: str, text: str) -> Outcome:
         with self.transaction():
+            if not all(self.is_dead(call["owner"]) for call in self.calls(thread, "running")):
+                raise Refused("a tool is still running on this thread")
             self.stop(thread, "Not run: the user sent a new message instead of an answer.")
             self.begin(thread, thread, self.setup.app.root.name, None, text)
         return await self.drive(thread)
