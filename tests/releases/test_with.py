@@ -1,4 +1,5 @@
 import json
+import shutil
 import subprocess
 import sys
 
@@ -90,6 +91,7 @@ def test_a_wheel_is_known_by_its_content(toy, wheel, tmp_path):
         assert recipe_in(built(toy, str(path))) == code
 
 
+@pytest.mark.skipif(not shutil.which("git"), reason="git is not on PATH")
 def test_a_checkout_is_built_as_it_stands_and_left_alone(toy, wheel, tmp_path, monkeypatch):
     checkout = tmp_path / "my repository" / "libs" / "gate"
     checkout.mkdir(parents=True)
