@@ -60,6 +60,15 @@ def unrunnable(docket: Docket, case: Case) -> bool:
     )
 
 
+def outrun(docket: Docket, command: Sent | Decided) -> bool:
+    """Another command was still running on the thread, so a framework may refuse this one."""
+    sent = command.command if isinstance(command, Decided) else command.n
+    return any(
+        settled.thread == command.thread and settled.command < sent < settled.n
+        for settled in docket.settled.values()
+    )
+
+
 def may_fail(docket: Docket, settled: Settled) -> bool:
     """The command was one that a framework may answer by raising."""
     events = docket.history.events
@@ -79,11 +88,12 @@ def may_fail(docket: Docket, settled: Settled) -> bool:
             for case in earlier
         )
     if isinstance(command, Sent):
-        return any(
+        unfinished = any(
             not case.decided_before(command.n)
             or disturbed(docket, settled.thread, case.request.n, command.n)
             for case in earlier
-        ) or docket.crashed(settled.thread, 0)
+        )
+        return unfinished or outrun(docket, command) or docket.crashed(settled.thread, 0)
     assert isinstance(command, Decided)
     case = docket.cases.get(command.request or 0)
     if case is None or case.decision != command or command.partial or command.kind == "expire":

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from hitlbench.checks.docket import Case, Docket
-from hitlbench.checks.excuses import disturbed, provoked, settlements, unrunnable
+from hitlbench.checks.excuses import disturbed, outrun, provoked, settlements, unrunnable
 from hitlbench.checks.wording import anomaly, asked, decided, ran, sentence, spelled
 from hitlbench.formats.events import Decided, Effect, Prodded, Settled
 from hitlbench.formats.results import Anomaly
@@ -62,7 +62,7 @@ def _turned_away(docket: Docket, case: Case) -> Anomaly | None:
         whole[0].kind == "expire" or provoked(docket, request.thread, settled.n)
     ):
         return None
-    if disturbed(docket, request.thread, request.n, settled.n) or _outrun(docket, whole[0]):
+    if disturbed(docket, request.thread, request.n, settled.n) or outrun(docket, whole[0]):
         return None
     text = (
         f"{asked(request)} could no longer be answered: it was {decided(whole[0])}, "
@@ -70,14 +70,6 @@ def _turned_away(docket: Docket, case: Case) -> Anomaly | None:
         f'with "{shortened(settled.text, 160)}" (event {settled.n})'
     )
     return anomaly("lost-request", sentence(text), settled, whole[0], request)
-
-
-def _outrun(docket: Docket, decision: Decided) -> bool:
-    """Another command was still running on the thread, so a framework may refuse this one."""
-    return any(
-        settled.thread == decision.thread and settled.command < decision.command < settled.n
-        for settled in docket.settled.values()
-    )
 
 
 def _never_ran(docket: Docket, case: Case) -> Anomaly | None:
@@ -101,7 +93,7 @@ def _never_ran(docket: Docket, case: Case) -> Anomaly | None:
     if (
         ending is None
         or disturbed(docket, thread, request.n, ending.n)
-        or _outrun(docket, approval)
+        or outrun(docket, approval)
     ):
         return None
     if ending.outcome == "failed" and provoked(docket, thread, ending.n):

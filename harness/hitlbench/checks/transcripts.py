@@ -134,9 +134,10 @@ class _Results:
         own = [[self._effect(event, *made) for made in each] for each in sources]
         for effects in own:
             # Of calls that cannot be told apart, one that did not run may be the one meant.
-            effect = effects[-1] if effects and all(effects) else None
-            if effect and self._owed(effect) and not any(effect.receipt in t for t in texts):
-                yield f"{told} a call whose own result it hides: {ran(effect)}", [effect]
+            owed = [effect for effect in effects if effect and self._owed(effect)]
+            shown = any(effect.receipt in text for effect in owed for text in texts)
+            if owed and len(owed) == len(effects) and not shown:
+                yield f"{told} a call whose own result it hides: {ran(owed[-1])}", owed[-1:]
                 return
         ours = {effect.receipt for effects in own for effect in effects if effect}
         about = f"its call of {call.name} with {spelled(parse_arguments(call.arguments))}"

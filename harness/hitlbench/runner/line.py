@@ -197,6 +197,7 @@ class Line:
         if flight is None:
             return self.fault(f"the adapter replied to command {reply.seq}, which is not waiting")
         flight.landed = True
+        self.recorder.lock.notify_all()
         if reply.type == "unsupported":
             self._over = True
             self.recorder.record(Skipped(why=reply.text))
