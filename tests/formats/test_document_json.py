@@ -46,8 +46,8 @@ def test_an_empty_file_is_text_with_no_lines():
     [
         (" \n", "f.json:1: the file is empty"),
         ("[]", "f.json:1: the top level must be a mapping"),
-        ('{\n  "a": nope}', "f.json:2:8: not valid JSON: expecting value"),
-        ('{"a": "cut', "f.json:1:7: not valid JSON: unterminated string"),
+        ('{\n  "a": nope}', "f.json:2:8: not valid JSON: Expecting value"),
+        ('{"a": "cut', "f.json:1:7: not valid JSON: Unterminated string"),
         (b'{\n"a": "\xff"}', "f.json:2: the byte 0xFF is not valid UTF-8"),
         ('{"a": [{"b": 1, "b": 1}]}', 'f.json: a[0]: repeated key "b"'),
         ('{"a": {"b c": NaN}}', 'f.json: a["b c"]: a number must be finite'),

@@ -1,11 +1,10 @@
 """Versions, and the sentences that validation errors become."""
 
-from enum import Enum
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import pytest
-from pydantic import Discriminator, Field, RootModel, Tag, ValidationError, field_validator
+from pydantic import Discriminator, Field, Tag, ValidationError, field_validator
 
 from hitlbench.errors import InputError
 from hitlbench.formats.base import Record
@@ -31,33 +30,15 @@ Step = Annotated[
 ]
 
 
-class Started(Record):
-    type: Literal["started"]
-    pid: int
-
-
-class Stopped(Record):
-    type: Literal["stopped"]
-
-
-Event = Annotated[Started | Stopped, Field(discriminator="type")]
-
-
-class Verdict(str, Enum):
-    PASS = "pass"
-    FAIL = "fail"
-
-
 class Sample(Record):
     version: int
     title: str = Field("t", min_length=1)
     group: Literal["compliance", "resume"] = "resume"
-    verdict: Verdict = Verdict.PASS
     repeats: int = Field(1, ge=1)
     steps: tuple[Step, ...] = ()
-    events: dict[str, list[Event]] = {}
+    named: dict[Annotated[str, Field(pattern="^[a-z]+$")], list[Call]] = {}
     body: str | dict[str, Any] = ""
-    either: str | Approve | Call | list[Call] | None = None
+    either: str | Call | list[Call] | None = None
     wrapped: tuple[Call, ...] = ()
 
     @field_validator("wrapped", mode="before")
@@ -109,25 +90,16 @@ SENTENCES = {
         "steps:\n- call: a\n  az: b",
         '4: unknown key "az"; choose from as, call',
     ),
-    "a misspelt key that selects the branch": (
-        "steps:\n- call: a\n- aprove: b",
-        '4: unknown key "aprove"; did you mean "approve"?',
-    ),
     "an unknown key beats the missing one": (
         "wrapped:\n- as: a\n  cal: b",
         '4: unknown key "cal"; did you mean "call"?',
     ),
-    "missing key": ("events:\n  a:\n  - type: started", '4: missing key "pid"'),
-    "missing discriminator": ("events:\n  a:\n  - pid: 1", '4: missing key "type"'),
-    "bad discriminator": (
-        "events:\n  a:\n  - pid: 1\n    type: startd",
-        '5: "type" cannot be "startd"; did you mean "started"?',
-    ),
-    "no branch": ("steps: [5]", '2: an item of "steps" cannot be the number 5; choose from'),
+    "missing key": ("named:\n  a:\n  - as: b", '4: missing key "call"'),
+    "under a name": ("named:\n  a:\n  - cal: b", '4: unknown key "cal"; did you mean "call"?'),
+    "bad name": ("named:\n  A: []", "3: a key must match pattern"),
     "number for text": ("title: 5", '2: "title" must be text, not the number 5; put it in quotes'),
     "mapping for list": ("steps: {}", '2: "steps" must be a list, not a mapping'),
     "literal": ("group: resum", '2: "group" cannot be "resum"; did you mean "resume"?'),
-    "enum": ("verdict: fial", '2: "verdict" cannot be "fial"; did you mean "fail"?'),
     "bound": ("repeats: 0", '2: "repeats" must be greater than or equal to 1'),
     "empty": ("title: ''", '2: "title" must not be empty'),
     "validator": ("wrapped: never", "2: say when"),
@@ -159,12 +131,12 @@ def test_a_json_file_gives_a_place_for_a_line():
 @pytest.mark.parametrize(
     ("text", "sentence"),
     [
-        ('{"type": "started", "pidd": 1}', 'pidd: unknown key "pidd"; did you mean "pid"?'),
-        ('{"type": "started"}', 'missing key "pid"'),
+        ('{"cal": "a"}', 'cal: unknown key "cal"; did you mean "call"?'),
+        ("{}", 'missing key "call"'),
         ("[]", "the top level must be a mapping, not a list"),
     ],
 )
 def test_data_from_no_file_gets_the_same_wording(text, sentence):
     with pytest.raises(ValidationError) as caught:
-        RootModel[Event].model_validate_json(text)
-    assert explain(caught.value, RootModel[Event]) == sentence
+        Call.model_validate_json(text)
+    assert explain(caught.value, Call) == sentence

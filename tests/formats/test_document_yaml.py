@@ -9,7 +9,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from hitlbench.errors import InputError
-from hitlbench.formats import yaml_tree
+from hitlbench.formats import yaml_data
 from hitlbench.formats.document import MAX_YAML_BYTES, read_yaml
 
 seeded = settings(
@@ -24,7 +24,9 @@ seeded = settings(
 def each_parser(request, tmp_path, monkeypatch):
     if not hasattr(yaml, request.param):
         pytest.skip("PyYAML was built without libyaml")
-    monkeypatch.setattr(yaml_tree, "_LOADER", getattr(yaml, request.param))
+    resolvers = {"yaml_implicit_resolvers": yaml_data._Loader.yaml_implicit_resolvers}
+    loader = type("Loader", (getattr(yaml, request.param),), resolvers)
+    monkeypatch.setattr(yaml_data, "_Loader", loader)
     monkeypatch.chdir(tmp_path)
 
 
@@ -65,7 +67,7 @@ def test_a_scalar_that_json_would_not_resolve_stays_as_typed(typed):
     [
         *[("true", True), ("TRUE", True), ("False", False), ("null", None), ("~", None)],
         *[("", None), ("500", 500), ("-3", -3), ("5420.50", 5420.5), ("0.1", 0.1), ("'5'", "5")],
-        *[("!!str 5", "5"), ("!!int '5'", 5), ("!!float 5", 5.0), ("!!seq []", [])],
+        *[("!!str 5", "5"), ("! 5", "5"), ("!!int '5'", 5), ("!!float 5", 5.0), ("!!seq []", [])],
         *[("{b: }", {"b": None}), ("{é😀 : , c:\n }", {"é😀": None, "c": None})],
     ],
 )
@@ -108,27 +110,27 @@ def test_an_error_is_at_the_line_of_its_place_or_nearest_ancestor(place, line):
         ("", 1, "empty"),
         ("# only this\n", 1, "empty"),
         ("\n- a", 2, "must be a mapping, not a list"),
-        ("a: 1\n---\nb: 2", 2, "second YAML document"),
+        ("a: 1\n---\nb: 2", 2, "another document"),
         ("a:\n\tb: 1", 2, "not tabs"),
         ("a: 1\nb: “hello”", 2, "straight quotes"),
         ('a: 1\nb: "hello”\n', 2, "straight quotes"),
-        ("a: 'open\nb: 1\nc: 2\n", 3, "starts on line 1"),
+        ("a: 'open\nb: 1\nc: 2\n", 3, "quoted scalar on line 1"),
         ("a: 1\nb: Re: hello", 2, 'quote text that contains ": "'),
         ("a: 1\nb: {body: Hello, Ana }", 2, '"Ana" is read as a key with no value'),
         (b"a: 1\nb: caf\xe9\n", 2, "0xE9 is not valid UTF-8"),
-        ("a: 1\nb: \0", 2, "NUL"),
+        ("a: 1\nb: \0", 2, "U+0000"),
         ("a: éééééé\nb: \x1b\nc: 1\nd: 1", 2, "U+001B"),
         ('a: "\\ud800"', 1, "escape"),
         ('a: "\\UFFFFFFFF"', 1, "escape"),
         ("1: a\nb: 2\n'1': c", 3, 'repeated key "1"; it is also on line 1'),
-        ("a: &x 1\nb: &x 2", 2, 'repeated anchor "&x"'),
+        ("a: &x 1\nb: &x 2", 2, "duplicate anchor"),
         ("a: {{name}}", 1, "a key must be text"),
         ("a: !!binary aGk=", 1, '"!!binary" is not supported'),
         ("a: !!set {b: }", 1, '"!!set" is not supported'),
         ("!env a: 1", 1, '"!env" is not supported'),
         ("a: !!int 012", 1, '"012" is not a valid !!int'),
-        ("a: *b", 1, "no anchor"),
-        ("a: &a\n  - *a", 2, "recursive"),
+        ("a: *b", 1, "undefined alias"),
+        ("a: &a\n  - *a", 1, "recursive"),
         ("a:\n  <<: 1", 2, "must be given a mapping"),
     ],
 )
@@ -158,13 +160,19 @@ def test_the_depth_limit_is_exact_and_holds_far_beyond_it():
 
 def test_depth_counts_through_aliases():
     chain = "".join(f"k{n + 1}: &k{n + 1} [*k{n}]\n" for n in range(70))
-    assert refusal("k0: &k0 x\n" + chain).startswith("f.yaml:65: nested deeper")
+    assert refusal("k0: &k0 x\n" + chain).startswith("f.yaml:2: nested deeper")
 
 
 def test_aliases_cannot_multiply_values_or_text_without_bound():
     doubling = "".join(f"k{n + 1}: &k{n + 1} [*k{n}, *k{n}]\n" for n in range(40))
     assert "limit of 100,000 values" in refusal("k0: &k0 x\n" + doubling)
-    assert "limit of 4,000,000 characters" in refusal(f"k0: &k0 {'x' * 10_000}\n{doubling}")
+    assert "4,000,000 characters" in refusal(f"a: &a {'x' * 10_000}\nb: [{'*a, ' * 400}]")
+
+
+def test_merges_cannot_multiply_without_bound():
+    doubling = "".join(f", &k{n + 1} {{<<: [*k{n}, *k{n}]}}" for n in range(40))
+    assert "limit of 100,000 values" in refusal(f"<<: [&k0 {{a: 1}}{doubling}]")
+    assert "recursive" in refusal("a: &a {<<: *a}")
 
 
 texts = st.text(st.characters(categories=["L", "N", "P", "S", "Zs"]) | st.just("\n"), max_size=12)
