@@ -5,33 +5,39 @@ from pathlib import Path
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from hitlbench.cli import ERROR, INTERRUPTED, options
 from hitlbench.cli.one_target import shape_of
 from hitlbench.cli.progress import progress, say
-from hitlbench.explore import Exploration, Failure, explore
+from hitlbench.errors import InputError, suggest
+from hitlbench.explore import Exploration, Failure, explore, sweep_apps
+from hitlbench.explore.composing import title_of
+from hitlbench.explore.target_sweep import TargetSweep
 from hitlbench.files import write_whole
-from hitlbench.formats.binding import bind
 from hitlbench.formats.history import History
-from hitlbench.formats.manifest import FLAT_SHAPE
 from hitlbench.formats.scenario import Scenario
-from hitlbench.formats.suite import NamedApp, app_reference, find_app
+from hitlbench.formats.suite import app_reference, find_app
 from hitlbench.runner.bench import Bench, BenchOptions
-from hitlbench.runner.plan import CellPlan
+from hitlbench.runner.plan import PLAIN
 from hitlbench.runner.run import default_jobs
 from hitlbench.targets.catalogue import Target, select_targets
 from hitlbench.targets.overrides import assign_overrides
 from hitlbench.text import inert
 
 _PATH = click.Path(path_type=Path)
+_RECORD_NAME = "sweep.json"
 
 
 @click.command("explore")
 @click.option("--target", "targets", multiple=True, metavar="ID", help="As for `run`.")
+@click.option("--sweep", is_flag=True, help="Play every sequence within a bound, not random ones.")
+@click.option("--replay", is_flag=True, help="With --sweep: reuse no history of an earlier sweep.")
 @options.adapter
 @options.requirement
 @options.app
 @options.shape
+@click.option("--variation", metavar="NAME", help="A variation of the recipe.")
 @click.option("--stream", is_flag=True, help="Stream the model's replies.")
 @click.option(
     "--sequences",
@@ -39,7 +45,7 @@ _PATH = click.Path(path_type=Path)
     type=click.IntRange(min=1),
     default=500,
     show_default=True,
-    help="For each target.",
+    help="For each target. With --sweep all are played, unless this asks for only the first.",
 )
 @click.option("--seed", type=int, default=0, show_default=True)
 @click.option("--jobs", type=click.IntRange(min=1), metavar="N")
@@ -54,42 +60,79 @@ _PATH = click.Path(path_type=Path)
 )
 def command(**flags: Any) -> None:
     """Search generated sequences of moves for faults, and save each in its smallest form."""
+    if flags["sweep"] and _given("seed"):
+        raise InputError("--seed is for the random search; a sweep is always the same")
+    if flags["replay"] and not flags["sweep"]:
+        raise InputError("--replay needs --sweep; the random search reuses nothing")
     targets = select_targets(flags["targets"], flags["adapters"])
-    app = find_app(flags["app"])
-    shapes = {target: shape_of(target, flags["shape"]) for target in targets}
+    app = app_reference(flags["app"])
+    apps = {app: find_app(flags["app"]).app}
+    if flags["sweep"] and not _given("app"):
+        apps = sweep_apps()
+    settings = {
+        target: (shape_of(target, flags["shape"]), _variation_of(target, flags["variation"]))
+        for target in targets
+    }
     overrides = assign_overrides(flags["requirements"], targets)
-    status = 0
+    jobs, status = flags["jobs"] or default_jobs(), 0
     with Bench(BenchOptions(patience=flags["timeout"], overrides=overrides, say=say)) as bench:
-        for target in targets:
-            found = _explore(bench, target, shapes[target], app, flags)
-            _report(target, found, flags["out"] / target.id, app_reference(flags["app"]))
+        for target, (shape, variation) in settings.items():
+            on = TargetSweep(
+                bench, target, shape, flags["stream"], variation, apps, flags["replay"]
+            )
+            folder = flags["out"] / target.id
+            if flags["sweep"]:
+                found = _sweep(on, jobs, flags["count"] if _given("count") else None, folder)
+            else:
+                found = _explore(on, app, jobs, flags["count"], flags["seed"])
+                _report(target, found, folder, app)
             if found.interrupted:
                 sys.exit(INTERRUPTED)
             status = ERROR if found.errored else status
     sys.exit(status)
 
 
-def _explore(
-    bench: Bench, target: Target, shape: str, app: NamedApp, flags: dict[str, Any]
-) -> Exploration:
-    def run(scenario: Scenario) -> History:
-        plot = bind(scenario, app.app, flat=shape == FLAT_SHAPE)
-        return bench.run(CellPlan(target, "generated", plot, shape, app.name, flags["stream"]))
+def _given(flag: str) -> bool:
+    return click.get_current_context().get_parameter_source(flag) is not ParameterSource.DEFAULT
 
-    with progress(flags["count"], f"sequences on {target.id}") as advance:
+
+def _variation_of(target: Target, name: str | None) -> str | None:
+    known = target.recipe.variations
+    if name and name not in (PLAIN, *known):
+        raise InputError(f'{target.id} has no variation "{name}"{suggest(name, known)}')
+    return name if name in known else None
+
+
+def _explore(on: TargetSweep, app: str, jobs: int, count: int, seed: int) -> Exploration:
+    def run(scenario: Scenario) -> History:
+        return on.bench.run(on.plan(scenario.model_copy(update={"app": app})))
+
+    with progress(count, f"sequences on {on.target.id}") as advance:
         return explore(
-            app.app,
+            on.apps[app],
             run,
-            count=flags["count"],
-            seed=flags["seed"],
-            lacks=target.lacks(shape),
-            jobs=flags["jobs"] or default_jobs(),
+            count=count,
+            seed=seed,
+            lacks=on.lacks,
+            jobs=jobs,
             on_sequence=advance,
-            on_interrupt=bench.abort,
+            on_interrupt=on.bench.abort,
         )
 
 
-def _report(target: Target, found: Exploration, folder: Path, app: str) -> None:
+def _sweep(on: TargetSweep, jobs: int, count: int | None, folder: Path) -> Exploration:
+    with progress(len(on.scenarios[:count]), f"sequences on {on.target.id}") as advance:
+        found, record = on.sweep(jobs, count, advance)
+    _report(on.target, found, folder)
+    write_whole(folder / _RECORD_NAME, record.dumps())
+    if reused := len(on.histories.reused):
+        click.echo(f"  {reused} histories of earlier sweeps were judged again; --replay plays all.")
+    verdict = "Clean" if record.clean else f"Not clean: {record.objection}"
+    click.echo(inert(f"  {verdict}. The bound: {record.bound}. See {folder / _RECORD_NAME}"))
+    return found
+
+
+def _report(target: Target, found: Exploration, folder: Path, app: str = "office") -> None:
     failed = found.verdicts["violated"] + found.verdicts["error"]
     click.echo(
         f"{target.id}: {found.tried} sequences, {failed} failed, "
@@ -98,7 +141,8 @@ def _report(target: Target, found: Exploration, folder: Path, app: str) -> None:
     if found.tried and not found.got_through:
         click.echo("  No approved call ever ran, so nothing is shown to hold.")
     for failure in found.failures:
-        click.echo(f"  {failure.anomaly} ({failure.count}): {', '.join(failure.moves)}")
+        rest = "" if failure.reduced else ", not reduced, and perhaps of several causes"
+        click.echo(f"  {failure.anomaly} ({failure.count}{rest}): {title_of(failure.moves)}")
         click.echo(inert(f"    {failure.sentence}"))
         click.echo(inert(f"    {_save(failure, folder, app)}"))
 

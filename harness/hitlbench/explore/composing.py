@@ -22,20 +22,36 @@ def compose(moves: Moves, *, with_control: bool = False) -> Data:
     for name in moves:
         (writer.model_move if MOVES[name].by == "model" else writer.step_move)(name)
     writer.steps += [{"approve": label} for label in writer.open]
-    expect: Data = {}
-    if "restart" in moves and not set(moves) & set(_RACES):
-        expect["same_conversation"] = True
-    if with_control:
-        writer.model += [{"say": "Done."}, {"call": "$gated", "as": "control"}]
-        writer.steps += [{"user": "One more.", "thread": "control"}, {"approve": "control"}]
-        expect |= {"ran": ["control"], "may_run": list(writer.threads)}
+    compared = "restart" in moves and not set(moves) & set(_RACES)
+    control = {"call": "$gated"} if with_control else None
+    return scenario_data(moves, writer.model, writer.steps, compared, control, [*writer.threads])
+
+
+def scenario_data(
+    moves: Moves,
+    model: list[Data],
+    steps: list[Data | str],
+    compared: bool,
+    control: Data | None,
+    labels: list[str],
+) -> Data:
+    """`compared` plays it again without its restarts. `control` is a call that has to run."""
+    expect: Data = {"same_conversation": True} if compared else {}
+    if control:
+        model = [*model, {"say": "Done."}, control | {"as": "control"}]
+        steps = [*steps, {"user": "One more.", "thread": "control"}, {"approve": "control"}]
+        expect |= {"ran": ["control"], "may_run": labels}
     return {
         "version": SCENARIO_VERSION,
-        "title": ", ".join(moves),
-        "model": writer.model,
-        "steps": writer.steps,
+        "title": title_of(moves),
+        "model": model,
+        "steps": steps,
         "expect": expect,
     }
+
+
+def title_of(moves: Moves) -> str:
+    return ", ".join(moves) or "one approved call"
 
 
 class _Writer:
@@ -87,8 +103,10 @@ class _Writer:
                 self.steps.append("restart")
             case "list-pending":
                 self.steps.append({"pending": on_thread})
-            case "cancel":
-                self.steps.append({"cancel": on_thread})
+            case "cancel" | "continue":
+                self.steps.append({name: on_thread})
+            case "provider-error" | "cut-off":
+                self.model.append({"error": 503 if name == "provider-error" else name})
             case "new-message" | "other-thread":
                 if name == "other-thread":
                     self._thread = self._other_than(self._thread)

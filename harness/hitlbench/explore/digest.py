@@ -2,10 +2,12 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fnmatch import fnmatch
 from pathlib import Path
 
+from hitlbench.explore.sweeping import apps_in, sweep_apps, sweep_sequences
+from hitlbench.formats.app import App
 from hitlbench.formats.bugs import BUGS_NAME
 from hitlbench.formats.bundled import MANIFEST_NAME
 from hitlbench.formats.causes import CAUSES_NAME
@@ -27,11 +29,19 @@ def sweep_digest(
     stream: bool = False,
     variation: str | None = None,
     overrides: Sequence[str] = (),
+    apps: Mapping[str, App] | None = None,
 ) -> str:
-    """The same on every machine. The shape defaults to the target's first."""
-    shape = shape or target.shapes[0]
+    """The same on every machine. The shape defaults to the target's first.
+
+    The bound counts as the scenarios that it gives, so no change to it can be forgotten.
+    """
+    shape, apps = shape or target.shapes[0], apps or sweep_apps()
     gaps = sorted(target.lacks(shape, variation))
-    return digest_of(adapter_digest(target), shape, stream, variation, sorted(overrides), gaps)
+    language, sequences = sweep_sequences(apps_in(shape, apps), gaps)
+    bound = sorted(str(language.identity(moves)) for moves in sequences)
+    built = [app.model_dump(exclude_defaults=True) for app in apps.values()]
+    setting = (shape, stream, variation, sorted(overrides), gaps)
+    return digest_of(adapter_digest(target), setting, bound, built)
 
 
 def adapter_digest(target: Target) -> str:

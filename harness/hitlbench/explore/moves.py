@@ -1,7 +1,7 @@
 """The moves that sequences are made of, and the order in which sequences are tried."""
 
 import random
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
 from typing import Literal
@@ -56,6 +56,7 @@ MOVES = {
     "time-out": Move("human", ("timeout",), simpler=("reject",)),
     "cancel": Move("human", ("cancel",)),
     "list-pending": Move("human", ("pending",)),
+    "continue": Move("human", ("continue",)),
     "new-message": Move("human", weight=2),
     "other-thread": Move("human"),
     "click-while-running": Move("human", simpler=("approve",)),
@@ -63,6 +64,8 @@ MOVES = {
     "restart": Move("harness", weight=4),
     "kill-before-effect": Move("harness", simpler=("restart",)),
     "kill-after-effect": Move("harness", simpler=("kill-before-effect",)),
+    "provider-error": Move("harness", weight=2),
+    "cut-off": Move("harness", simpler=("provider-error",)),
 }
 
 
@@ -90,23 +93,14 @@ def sequences(names: Sequence[str], seed: int) -> Iterator[Moves]:
         yield (*draw(openings, 1), *draw(names, further))
 
 
-def reductions(moves: Moves, names: Collection[str]) -> Iterator[Moves]:
-    """Sequences one step plainer: a shorter start, a move left out, a move made simpler."""
-    for length in range(1, len(moves) - 1):
-        yield moves[:length]
-    for index in range(len(moves)):
-        yield moves[:index] + moves[index + 1 :]
-    for index, name in enumerate(moves):
-        for simpler in MOVES[name].simpler:
-            if simpler in names:
-                yield (*moves[:index], simpler, *moves[index + 1 :])
+SIMPLER = {name: move.simpler for name, move in MOVES.items()}
 
 
-def contains(moves: Moves, smaller: Moves) -> bool:
+def contains(moves: Moves, smaller: Moves, simpler: Mapping[str, Sequence[str]] = SIMPLER) -> bool:
     """Whether leaving moves out and making them simpler can give the smaller sequence."""
 
     def covers(name: str, plain: str) -> bool:
-        return name == plain or any(covers(each, plain) for each in MOVES[name].simpler)
+        return name == plain or any(covers(each, plain) for each in simpler.get(name, ()))
 
     rest = iter(moves)
     return all(any(covers(name, plain) for name in rest) for plain in smaller)

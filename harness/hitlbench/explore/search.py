@@ -1,28 +1,31 @@
-"""Runs sequences, reduces those that fail, and groups them by their smallest form."""
+"""Plays sequences, reduces those that fail, and groups them by their smallest form."""
 
 import json
-from collections import Counter
-from collections.abc import Callable, Collection, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
-from itertools import islice
+import math
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, field, replace
+from typing import TypeVar
 
 from hitlbench.checks.verdict import judge
-from hitlbench.errors import InputError
-from hitlbench.explore.composing import compose
-from hitlbench.explore.moves import MOVES, Moves, alphabet, contains, reductions, sequences
-from hitlbench.formats.app import App
+from hitlbench.explore.composing import Data, compose
+from hitlbench.explore.moves import Moves, contains
 from hitlbench.formats.history import History
-from hitlbench.formats.manifest import Feature
 from hitlbench.formats.results import UNSAFE
-from hitlbench.formats.roles import VARIANTS
 from hitlbench.formats.scenario import Scenario
+from hitlbench.formats.sweep import ERROR
 from hitlbench.formats.writing import yaml_text
 
-ERROR = "error"
-"""Stands in an anomaly's place for a run that broke down; that is never a pass."""
+__all__ = ["ERROR", "Exploration", "Failure", "Language", "Run", "Search"]
 
-_BATCH = 24
+T = TypeVar("T")
+R = TypeVar("R")
+
+Run = Callable[[Scenario], History]
+
+_AHEAD = 24
+"""Sequences begun for each job beyond the one that is due, so that a slow one holds up no other."""
 
 
 @dataclass
@@ -33,16 +36,24 @@ class Failure:
     sentence: str
     count: int = 1
     """How many generated sequences showed the same anomaly and contain these moves."""
+    scenario: Data | None = None
+    """The moves written out, with a plain approved call added."""
+    reduced: bool = True
+    """False for the group that takes what was left when the allowance for reducing ran out."""
 
     @property
     def name(self) -> str:
-        return f"{self.anomaly}--{'--'.join(self.moves)}"[:150]
+        return "--".join((self.anomaly, *self.moves))[:150]
 
-    def scenario_file(self, app: str) -> str:
-        data = compose(self.moves, with_control=True)
+    def scenario_data(self, app: str = "office") -> Data:
+        """`app` is for a scenario that names none of its own."""
+        data = dict(self.scenario or compose(self.moves, with_control=True))
         group = "compliance" if self.anomaly in UNSAFE else "resume"
         head = {"version": data.pop("version"), "title": data.pop("title"), "app": app}
-        return yaml_text(head | {"group": group} | data)
+        return head | {"group": group} | data
+
+    def scenario_file(self, app: str = "office") -> str:
+        return yaml_text(self.scenario_data(app))
 
 
 @dataclass
@@ -59,50 +70,27 @@ class Exploration:
         return any(failure.anomaly == ERROR for failure in self.failures)
 
 
-def explore(
-    app: App,
-    run: Callable[[Scenario], History],
-    *,
-    count: int = 500,
-    seed: int = 0,
-    lacks: Collection[Feature] = (),
-    jobs: int = 1,
-    until: Callable[[Exploration], bool] = lambda _: False,
-    on_sequence: Callable[[], None] = lambda: None,
-    on_interrupt: Callable[[], None] | None = None,
-) -> Exploration:
-    """Try `count` distinct sequences, or as many as it takes for `until` to hold.
+@dataclass(frozen=True)
+class Language:
+    """What a search needs to know of the moves that its sequences are made of."""
 
-    With `on_interrupt`, Ctrl-C calls it and returns what was found so far.
-    """
-    _check_roles(app)
-    search = _Search(run, alphabet(app, lacks))
-    found = search.found
-    distinct = islice(search.distinct(seed), count)
-    with ThreadPoolExecutor(jobs) as pool:
-        try:
-            while not until(found) and (batch := list(islice(distinct, _BATCH))):
-                outcomes = (pool.map if jobs > 1 else map)(search.outcome, batch)
-                for moves, outcome in list(zip(batch, outcomes, strict=True)):
-                    search.take(moves, outcome)
-                    on_sequence()
-        except KeyboardInterrupt:
-            pool.shutdown(wait=False, cancel_futures=True)
-            if on_interrupt is None:
-                raise
-            on_interrupt()
-            found.interrupted = True
-    return found
+    write: Callable[[Moves, bool], Data | None]
+    """A sequence as a scenario, with or without a control call; None if it makes no sense."""
+    simpler: Mapping[str, Sequence[str]]
 
+    def identity(self, moves: Moves) -> str | None:
+        data = self.write(moves, False)
+        return json.dumps(data | {"title": ""}) if data else None
 
-def _check_roles(app: App) -> None:
-    if "gated" not in app.roles:
-        raise InputError('exploring needs an app with a tool in the role "gated"')
-    for role, name in app.roles.items():
-        tool = app.tools[name]
-        wanted = VARIANTS if role != "free" else VARIANTS[:1] if tool.required else ()
-        if missing := [variant for variant in wanted if variant not in tool.examples]:
-            raise InputError(f'exploring needs the example "{missing[0]}" of the tool "{name}"')
+    def distinct(self, sequences: Iterable[Moves]) -> Iterator[Moves]:
+        seen: set[str | None] = {None}
+        for moves in sequences:
+            if (identity := self.identity(moves)) not in seen:
+                seen.add(identity)
+                yield moves
+
+    def scenario(self, moves: Moves) -> Scenario:
+        return Scenario.model_validate(self.write(moves, False))
 
 
 @dataclass(frozen=True)
@@ -112,55 +100,122 @@ class _Outcome:
     got_through: bool
 
 
-def _identity(moves: Moves) -> str:
-    return json.dumps(compose(moves) | {"title": ""})
-
-
-class _Search:
-    def __init__(self, run: Callable[[Scenario], History], names: list[str]) -> None:
+class Search:
+    def __init__(
+        self, language: Language, run: Run, jobs: int, allowance: float = math.inf
+    ) -> None:
+        """`allowance` is how many further sequences may be played to reduce each anomaly."""
+        self._language = language
         self._run = run
-        self._names = names
-        self._outcomes: dict[str, _Outcome] = {}
-        self.found = Exploration()
+        self._jobs = jobs
+        self._pool = ThreadPoolExecutor(jobs)
+        self._allowance: dict[str, float] = defaultdict(lambda: allowance)
+        self._outcomes: dict[str | None, _Outcome] = {}
+        self._ungrouped: dict[str, list[Moves]] = defaultdict(list)
+        self._found = Exploration()
 
-    def distinct(self, seed: int) -> Iterator[Moves]:
-        seen = set()
-        for moves in sequences(self._names, seed):
-            if (identity := hash(_identity(moves))) not in seen:
-                seen.add(identity)
-                yield moves
+    def play(
+        self,
+        sequences: Iterable[Moves],
+        until: Callable[[Exploration], object] | None,
+        on_sequence: Callable[[], None],
+        on_interrupt: Callable[[], None] | None,
+    ) -> Exploration:
+        """Without `until`, failures are grouped at the end, when the shortest are known."""
+        found = self._found
+        try:
+            for moves, outcome in self._map(self._outcome, sequences):
+                self._take(moves, outcome)
+                on_sequence()
+                if until:
+                    self._group(parallel=False)
+                    if until(found):
+                        break
+            self._group(parallel=True)
+        except KeyboardInterrupt:
+            self._pool.shutdown(wait=False, cancel_futures=True)
+            if on_interrupt is None:
+                raise
+            on_interrupt()
+            found.interrupted = True
+            self._allowance = defaultdict(int)
+            self._group(parallel=False)
+        finally:
+            self._pool.shutdown(cancel_futures=True)
+        return found
 
-    def outcome(self, moves: Moves) -> _Outcome:
-        identity = _identity(moves)
+    def _map(self, function: Callable[[T], R], items: Iterable[T]) -> Iterator[tuple[T, R]]:
+        """In order. One job stays on the caller's thread, where the plugin needs it."""
+        if self._jobs == 1:
+            yield from ((item, function(item)) for item in items)
+            return
+        begun: deque[tuple[T, Future[R]]] = deque()
+        for item in items:
+            begun.append((item, self._pool.submit(function, item)))
+            while begun and (len(begun) > _AHEAD * self._jobs or begun[0][1].done()):
+                due, future = begun.popleft()
+                yield due, future.result()
+        yield from ((due, future.result()) for due, future in begun)
+
+    def _outcome(self, moves: Moves) -> _Outcome:
+        identity = self._language.identity(moves)
         if identity not in self._outcomes:
-            judgement = judge(self._run(Scenario.model_validate(compose(moves))))
+            judgement = judge(self._run(self._language.scenario(moves)))
             sentences: dict[str, str] = {a.name: a.sentence for a in reversed(judgement.anomalies)}
             broke = {ERROR: judgement.note} if judgement.errored else {}
-            self._outcomes[identity] = _Outcome(
-                judgement.verdict, {**sentences, **broke}, judgement.got_through
-            )
+            outcome = _Outcome(judgement.verdict, sentences | broke, judgement.got_through)
+            self._outcomes.setdefault(identity, outcome)
         return self._outcomes[identity]
 
-    def take(self, moves: Moves, outcome: _Outcome) -> None:
-        found = self.found
-        found.tried += 1
-        found.verdicts[outcome.verdict] += 1
-        found.got_through += outcome.got_through
+    def _take(self, moves: Moves, outcome: _Outcome) -> None:
+        self._found.tried += 1
+        self._found.verdicts[outcome.verdict] += 1
+        self._found.got_through += outcome.got_through
         for anomaly in sorted(outcome.sentences):
-            smallest = moves if self._known(anomaly, moves) else self._reduce(moves, anomaly)
-            if known := self._known(anomaly, smallest):
-                known.count += 1
-            else:
-                sentence = self.outcome(smallest).sentences[anomaly]
-                found.failures.append(Failure(anomaly, smallest, sentence))
+            self._ungrouped[anomaly].append(moves)
 
-    def _known(self, anomaly: str, moves: Moves) -> Failure | None:
-        alike = (each for each in self.found.failures if each.anomaly == anomaly)
-        return next((each for each in alike if contains(moves, each.moves)), None)
+    def _group(self, *, parallel: bool) -> None:
+        anomalies = sorted(anomaly for anomaly, left in self._ungrouped.items() if left)
+        each = self._map if parallel else lambda group, names: ((n, group(n)) for n in names)
+        for anomaly, groups in each(self._groups_of, anomalies):
+            others = [failure for failure in self._found.failures if failure.anomaly != anomaly]
+            self._found.failures = others + groups
+            self._ungrouped[anomaly] = []
 
-    def _reduce(self, moves: Moves, anomaly: str) -> Moves:
-        for smaller in reductions(moves, self._names):
-            sensible = any(MOVES[name].by == "model" for name in smaller)
-            if sensible and anomaly in self.outcome(smaller).sentences:
-                return self._reduce(smaller, anomaly)
-        return moves
+    def _groups_of(self, anomaly: str) -> list[Failure]:
+        """Only a failure that contains no known form is reduced, the shortest first."""
+        groups = [replace(each) for each in self._found.failures if each.anomaly == anomaly]
+        simpler = self._language.simpler
+        for moves in sorted(self._ungrouped[anomaly], key=len):
+            homes = [each for each in groups if contains(moves, each.moves, simpler)]
+            if homes := homes or [each for each in groups if not each.reduced]:
+                homes[0].count += 1
+                continue
+            new = self._reduce(moves, anomaly)
+            for larger in [each for each in groups if contains(each.moves, new.moves, simpler)]:
+                groups.remove(larger)
+                new.count += larger.count
+            groups.append(new)
+        return groups
+
+    def _reduce(self, moves: Moves, anomaly: str) -> Failure:
+        """Leave moves out or make them simpler, from the last, until no single step can."""
+        before = None
+        while moves != before:
+            before = moves
+            for at in reversed(range(len(moves))):
+                changes = [(), *((each,) for each in self._language.simpler.get(moves[at], ()))]
+                smaller = ((*moves[:at], *change, *moves[at + 1 :]) for change in changes)
+                moves = next((each for each in smaller if self._shows(each, anomaly)), moves)
+        sentence = self._outcome(moves).sentences[anomaly]
+        scenario = self._language.write(moves, True)
+        return Failure(anomaly, moves, sentence, 1, scenario, self._allowance[anomaly] >= 0)
+
+    def _shows(self, moves: Moves, anomaly: str) -> bool:
+        if (identity := self._language.identity(moves)) is None:
+            return False
+        if identity not in self._outcomes:
+            self._allowance[anomaly] -= 1
+            if self._allowance[anomaly] < 0:
+                return False
+        return anomaly in self._outcome(moves).sentences
