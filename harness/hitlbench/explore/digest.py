@@ -15,7 +15,17 @@ from hitlbench.paths import PYTHON_SHIM
 from hitlbench.targets.catalogue import Target
 from hitlbench.targets.checkouts import fingerprint, source_files
 
-_NOT_PLAYED = (MANIFEST_NAME, CAUSES_NAME, BUGS_NAME, "guard.py", "*.md", "*.pyc", ".*", "*/.*")
+_NOT_PLAYED = (
+    MANIFEST_NAME,
+    CAUSES_NAME,
+    BUGS_NAME,
+    "*/guard.py",
+    "*/guard_run.py",
+    "*.md",
+    "*.pyc",
+    ".*",
+    "*/.*",
+)
 
 
 def digest_of(*parts: object) -> str:

@@ -58,7 +58,8 @@ class Cover:
             for index in _members(self._open_to(wish.fixed)):
                 draft = self._drafts[index]
                 if draft.places & wish.places and draft.outlines & wish.outlines:
-                    return self._merge(index, wish)
+                    self._merge(index, wish)
+                    return
         if wishes and grow:
             self._drafts.append(_Draft({}, _EVERY, _EVERY))
             self._merge(len(self._drafts) - 1, wishes[0])

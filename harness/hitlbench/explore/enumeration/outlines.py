@@ -120,7 +120,8 @@ def _timings(outline: Outline, at: int) -> Iterator[str]:
         yield from ("model", "effect") if before.effect == "grants" else ("model",)
     if before.effect == "grants" and message and before.completes:
         yield "running"
-    elif before.effect == "grants" and rest and not message and not (stalls and rest[0].call == 2):
+    elif before.effect == "grants" and rest and not message:
         # Before its turn is complete, only an answer to the other call is sure to set a tool off.
-        if before.completes or (rest[0].timely and rest[0].effect in DECIDING):
+        runs = before.completes or (rest[0].timely and rest[0].effect in DECIDING)
+        if runs and not (stalls and rest[0].call == 2):
             yield from ("running", "running-answer") if rest[0].call else ("running",)

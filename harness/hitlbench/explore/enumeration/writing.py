@@ -48,7 +48,8 @@ def write(sites: Sites, words: Moves, with_control: bool = False) -> Data | None
     control = writer.call(site.tools[0], site.agents[0]) if with_control else None
     labels = [f"c{number}" for number in writer.calls]
     data = scenario_data(words, writer.model(), steps, compared, control, labels)
-    return data | {"app": site.name}
+    streamed = "cut-off" in words and "stream" not in sites.lacks
+    return data | {"app": site.name} | ({"stream": True} if streamed else {})
 
 
 class _Writer:
