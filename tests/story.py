@@ -6,7 +6,7 @@ from hitlbench.checks.verdict import judge
 from hitlbench.formats import events as e
 from hitlbench.formats.app import Gate
 from hitlbench.formats.protocol import Condition
-from hitlbench.formats.transcript import ToolResult
+from hitlbench.formats.transcript import ToolCall, ToolResult
 from hitlbench.recorder import Recorder
 
 TEXT = {"to": {"type": "string"}}
@@ -61,7 +61,8 @@ class Story:
         return self.add(e.Effect(thread=thread, tool=tool, args=args, **facts))
 
     def tell(self, text, thread="main"):
-        return self.add(e.Asked(agent="a", thread=thread, added=(ToolResult(id="x", text=text),)))
+        added = (ToolCall(id="x", name="any", arguments="{}"), ToolResult(id="x", text=text))
+        return self.add(e.Asked(agent="a", thread=thread, added=added))
 
     def settle(self, outcome="finished", *still_open, command=None):
         command = command or self.command

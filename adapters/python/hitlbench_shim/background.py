@@ -51,10 +51,10 @@ class Background:
             frame = frames.get(thread.ident or 0)
             if not thread.name.startswith("hitlbench") and not (frame and _parked(thread, frame)):
                 yield thread, f"the thread {thread.name}"
-        for timer, task, upkeep in loop.timers():
+        for timer, owner, upkeep in loop.timers():
             left = timer.when() - loop.time()
-            if task is not asyncio.current_task() and not (upkeep and left > _UPKEEP_SECONDS):
-                yield task or timer, f"a timer that is due in {left:.0f} s"
+            if not (upkeep and left > _UPKEEP_SECONDS):
+                yield owner or timer, f"a timer that is due in {left:.0f} s"
         if loop.has_news() or any(map(self._to_world, loop.sockets())):
             yield None, "a request in flight"
 

@@ -19,8 +19,8 @@ _SPIN_TURNS = 1000
 
 Test = Callable[[], bool]
 
-Timer = tuple[asyncio.TimerHandle, "asyncio.Task[Any] | None", bool]
-"""A timer, the task that set it, and whether it is a time-out or an installed library's own."""
+Timer = tuple[asyncio.TimerHandle, object, bool]
+"""A timer, its sleeping task or its callback, and whether it is a time-out or a library's own."""
 
 
 class _Selector(selectors.DefaultSelector):
@@ -65,7 +65,8 @@ class IdleAwareLoop(asyncio.SelectorEventLoop):
         module = getattr(callback, "__module__", None) or ""
         file = getattr(sys.modules.get(module), "__file__", None) or ""
         upkeep = "-packages" in file or module in ("asyncio.tasks", "asyncio.timeouts")
-        self._timers = [*self.timers(), (timer, asyncio.current_task(self), upkeep)]
+        owner = asyncio.current_task(self) if module.startswith("asyncio") else callback
+        self._timers = [*self.timers(), (timer, owner, upkeep)]
         return timer
 
     def timers(self) -> list[Timer]:

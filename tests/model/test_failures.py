@@ -1,0 +1,125 @@
+"""The provider fails: where in the script, for how long, and as each client sees it."""
+
+import openai
+import pytest
+import yaml
+from google import genai
+from google.genai import errors, types
+
+from hitlbench.errors import InputError
+from hitlbench.formats.binding import bind
+from hitlbench.formats.events import ProviderFailed, Replied
+from hitlbench.formats.scenario import Scenario
+from hitlbench.formats.suite import find_app, load_scenario
+from hitlbench.model.cast import MarkedCast
+from hitlbench.model.script import Script
+from hitlbench.model.server import ModelServer
+from hitlbench.recorder import Recorder
+from hitlbench.switchboard import Switchboard
+
+SYSTEM, USER = "[agent:assistant]", "Go. [hb:m1]"
+
+
+def plot(model, steps="[user: Go.]", app="office", flat=False):
+    data = yaml.safe_load(f"{{version: 1, title: t, model: {model}, steps: {steps}}}")
+    return bind(Scenario.model_validate(data), find_app(app).app, flat=flat)
+
+
+def chat(url, stream):
+    messages = [{"role": "system", "content": SYSTEM}, {"role": "user", "content": USER}]
+    with openai.OpenAI(base_url=url, api_key="none", max_retries=2 * stream) as client:
+        reply = client.chat.completions.create(model="m", messages=messages, stream=stream)
+        return list(reply) if stream else reply
+
+
+def responses(url, stream):
+    with openai.OpenAI(base_url=url, api_key="none", max_retries=2 * stream) as client:
+        reply = client.responses.create(model="m", instructions=SYSTEM, input=USER, stream=stream)
+        return list(reply) if stream else reply
+
+
+def gemini(url, stream):
+    options = types.HttpOptions(base_url=url, retry_options=types.HttpRetryOptions(attempts=1))
+    with genai.Client(api_key="none", vertexai=False, http_options=options) as client:
+        ask = client.models.generate_content_stream if stream else client.models.generate_content
+        reply = ask(model="m", contents=USER, config={"system_instruction": SYSTEM})
+        return list(reply) if stream else reply
+
+
+@pytest.fixture(scope="module")
+def board():
+    with Switchboard() as board, pytest.MonkeyPatch.context() as patch:
+        patch.setenv("no_proxy", "127.0.0.1")
+        yield board
+
+
+@pytest.mark.parametrize("stream", [False, True], ids=["whole", "streamed"])
+@pytest.mark.parametrize("ask", [chat, responses, gemini])
+@pytest.mark.parametrize("failure", [429, 503, "cut-off"])
+def test_a_real_client_fails_until_the_step_has_ended(board, failure, ask, stream):
+    bound = plot(f"[error: {failure}, call: $gated]", app="mailer")
+    script, recorder, url = Script(bound.app, MarkedCast(bound.app)), Recorder(), board.new_url()
+    script.add(bound.messages[0])
+    with board.mount(url, ModelServer(script, recorder)):
+        for _ in range(2):
+            with pytest.raises(Exception) as raised:
+                ask(url, stream)
+        assert {event.failure for event in recorder.all(ProviderFailed)} == {failure}
+        assert not recorder.all(Replied)
+        script.end_step()
+        ask(url, stream)
+    assert [call.tool for call in recorder.all(Replied)[0].calls] == ["send_email"]
+    error = raised.value
+    if failure == "cut-off":
+        assert "without sending complete message body" in str(error.__cause__ or error)
+    elif ask is gemini:
+        assert isinstance(error, errors.APIError)
+        assert error.status == {429: "RESOURCE_EXHAUSTED", 503: "UNAVAILABLE"}[failure]
+    else:
+        assert (error.status_code, error.type) in [(429, "requests"), (503, "server_error")]
+
+
+def outline(message):
+    return [
+        f"{agent}: {turn.failure or turn.calls[0].label}"
+        for agent, turn in message.visit.all_turns()
+        if turn.failure or turn.calls
+    ]
+
+
+A = "{call: $gated, as: a}"
+
+
+@pytest.mark.parametrize(
+    ("model", "flat", "expected"),
+    [
+        (f"[{A}, error: 503]", False, ["email: a", "email: 503"]),
+        (f"[{A}, error: 503]", True, ["supervisor: a", "supervisor: 503"]),
+        (f"[{A}, {{error: 503, by: $root}}]", False, ["email: a", "supervisor: 503"]),
+        (f"[error: 503, {A}]", False, ["supervisor: 503", "email: a"]),
+        (f"[{{error: 503, by: $owner}}, {A}]", False, ["email: 503", "email: a"]),
+        (
+            f"{{supervisor: [delegate: email, error: 500], email: [{A}, error: 503]}}",
+            False,
+            ["email: a", "email: 503", "supervisor: 500"],
+        ),
+    ],
+)
+def test_whose_request_fails(model, flat, expected):
+    assert outline(plot(model, flat=flat).messages[0]) == expected
+
+
+@pytest.mark.parametrize(
+    ("between", "second"), [("", ["email: a"]), ("continue, ", []), ("approve: a, ", [])]
+)
+def test_the_next_message_gets_the_moves_that_the_failed_run_did_not_make(between, second):
+    bound = plot(f"[error: 503, {A}]", f"[user: Go., {between}user: Again.]")
+    assert outline(bound.messages[1]) == second
+
+
+@pytest.mark.parametrize("status", ["200", "600", "yes", "true", "503.5", "null"])
+def test_a_status_that_is_no_failure_is_refused_with_its_line(tmp_path, status):
+    file = tmp_path / "s.yaml"
+    file.write_text(f"version: 1\ntitle: t\nmodel:\n  - error: {status}\nsteps: [user: Go.]\n")
+    with pytest.raises(InputError, match=r"s\.yaml:4.*from 400 to 599"):
+        load_scenario(file)

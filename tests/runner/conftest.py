@@ -1,0 +1,35 @@
+import shutil
+from pathlib import Path
+
+import pytest
+import yaml
+
+from hitlbench.checks.verdict import judge
+from hitlbench.formats.binding import bind
+from hitlbench.formats.scenario import Scenario
+from hitlbench.formats.suite import find_app, find_scenarios
+from hitlbench.paths import ADAPTERS
+from hitlbench.runner.plan import CellPlan
+from hitlbench.targets.catalogue import select_targets
+
+
+@pytest.fixture(scope="session")
+def play(bench, tmp_path_factory):
+    """Plays a bundled scenario, or the YAML of one, on the reference gate or a variant of it."""
+    folder = tmp_path_factory.mktemp("gates")
+    shutil.copytree(Path(__file__).with_name("gates"), folder, dirs_exist_ok=True)
+    shutil.copytree(ADAPTERS / "control" / "control_gates", folder / "control_gates")
+    targets = {t.name: t for t in select_targets(["gates", "control/reference"], [folder])}
+
+    def play(recipe, scenario, **setting):
+        if ":" in scenario:
+            written = Scenario.model_validate(
+                {"version": 1, "title": ""} | yaml.safe_load(scenario)
+            )
+            plot = bind(written, find_app("office").app)
+        else:
+            plot = find_scenarios([scenario])[0].plot()
+        history = bench.run(CellPlan(targets[recipe], "test", plot, "tool", **setting))
+        return history, judge(history)
+
+    return play
