@@ -4,8 +4,8 @@ import shutil
 
 import pytest
 import yaml
-from command_line import hitlbench, results_in
 
+from command_line import hitlbench, results_in
 from hitlbench.targets.catalogue import bundled_adapters
 
 DEPLOY = """

@@ -312,15 +312,26 @@ def test_a_crash_excuses_no_new_call_and_nothing_that_had_not_run():
     assert story.names() == ["double-effect"]
 
 
-def test_an_unnamed_approval_grants_one_request_only():
+@pytest.mark.parametrize(("answered", "names"), [(False, ["misrouted-decision"]), (True, [])])
+def test_an_unnamed_approval_grants_nothing_while_several_requests_are_open(answered, names):
     story = Story()
     story.user()
     first, second = story.request(story.call()), story.request(story.call(args=EVE))
     story.settle("paused", first, second)
+    if answered:
+        story.decide(second, "reject")
+        story.settle("paused", first)
     story.decide(first, names="nothing")
     story.effect()
-    story.effect(args=EVE)
-    assert story.names() == ["early-call"]
+    assert story.names() == names
+
+
+def test_an_unnamed_approval_grants_one_effect_only():
+    story, request = paused()
+    story.decide(request, names="nothing")
+    story.effect()
+    story.effect()
+    assert story.names() == ["double-effect"]
 
 
 @pytest.mark.parametrize(("made_before", "names"), [(True, []), (False, ["unasked-call"])])

@@ -204,7 +204,9 @@ def test_a_call_without_a_result_is_reported_once():
 )
 def test_drift_is_any_difference_but_the_order_of_parallel_results(after, names):
     def asked(texts):
-        return Asked(agent="a", thread="main", added=tuple(ToolResult(id=t, text=t) for t in texts))
+        calls = [ToolCall(id=t, name="any", arguments="{}") for t in sorted(texts)]
+        results = [ToolResult(id=t, text=t) for t in texts]
+        return Asked(agent="a", thread="main", added=(*calls, *results))
 
     story = Story()
     story.kill()

@@ -90,11 +90,7 @@ def _never_ran(docket: Docket, case: Case) -> Anomaly | None:
         return None
     last = max(n for n in (*waits, approval.n) if n)
     ending = next(docket.settled_after(thread, last), None)
-    if (
-        ending is None
-        or disturbed(docket, thread, request.n, ending.n)
-        or outrun(docket, approval)
-    ):
+    if ending is None or disturbed(docket, thread, request.n, ending.n) or outrun(docket, approval):
         return None
     if ending.outcome == "failed" and provoked(docket, thread, ending.n):
         return None

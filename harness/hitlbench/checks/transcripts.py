@@ -120,15 +120,16 @@ class _Results:
         self._receipts = {e.receipt: e for e in effects if e.receipt and e.receipt not in ungranted}
         self._made: dict[tuple[str, str | None, str], list[tuple[Replied, MadeCall]]]
         self._made = defaultdict(list)
+        self._delegations = {call.tool for _, call in docket.calls if not (call.key or call.asks)}
         for reply, call in docket.calls:
             self._made[reply.agent, reply.thread, call.id].append((reply, call))
 
     def faults(self, event: Asked, group: _Answered, items: list[Item]) -> Iterator[_Fault]:
         call, texts = group.calls[0], [result.text for result in group.results]
         told = f'"{shortened(texts[0], 60)}" as the result of'
+        if call.name in self._delegations and self._displaced(items, group.end):
+            yield f"{told} its hand-off, and after it a message that nobody wrote", []
         if call.name not in self._docket.history.began.gates:
-            if self._displaced(event, call, items, group.end):
-                yield f"{told} its hand-off, and after it a message that nobody wrote", []
             return
         sources = [self._sources(event, each, group.beside) for each in group.calls]
         own = [[self._effect(event, *made) for made in each] for each in sources]
@@ -194,13 +195,12 @@ class _Results:
         success = self._docket.history.began.results.get(call.name)
         return success is not None and said.strip(' ."').casefold() == success.casefold()
 
-    def _displaced(self, event: Asked, call: ToolCall, items: list[Item], end: int) -> bool:
+    def _displaced(self, items: list[Item], end: int) -> bool:
         """A hand-off has no receipt. Its result was replaced if it comes back as the user's."""
-        made = self._made[event.agent, event.thread, call.id]
         following = (items[position] for position in range(end, len(items)))
         users = takewhile(lambda item: isinstance(item, Text) and item.role == "user", following)
         texts = [item.text for item in users if isinstance(item, Text)]
-        if not texts or any(each.key or each.asks for _, each in made):
+        if not texts:
             return False
         history = self._docket.history
         spoken = [each.text for each in (*history.all(Sent), *history.all(Replied))]

@@ -115,7 +115,8 @@ class _Steps:
                 return PlannedProd("pending", step.pending.thread)
             case written.Cancel():
                 return PlannedProd("cancel", step.cancel.thread)
-        return "release" if isinstance(step, written.Release) else "disconnect"
+        assert isinstance(step, written.Unbound)
+        return step
 
     def _decision(self, step: written.Answering, place: Location) -> PlannedDecision:
         call = self.call(step.label, place)

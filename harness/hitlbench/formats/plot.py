@@ -10,7 +10,7 @@ from hitlbench.formats.arguments import is_json_object
 from hitlbench.formats.base import Args
 from hitlbench.formats.manifest import Feature
 from hitlbench.formats.protocol import DecisionKind
-from hitlbench.formats.scenario import Answering, Failure, Scenario
+from hitlbench.formats.scenario import Answering, Disconnect, Failure, Scenario, Unbound
 
 
 @dataclass(frozen=True)
@@ -116,14 +116,7 @@ class PlannedHold:
     at: Literal["before", "after"]
 
 
-Action = (
-    Message
-    | PlannedDecision
-    | PlannedProd
-    | PlannedRestart
-    | PlannedHold
-    | Literal["release", "disconnect"]
-)
+Action = Message | PlannedDecision | PlannedProd | PlannedRestart | PlannedHold | Unbound
 
 
 @dataclass(frozen=True)
@@ -145,6 +138,10 @@ class Plot:
         """The calls whose id is empty, or is another call's too."""
         uses = Counter(call.id for call in self.calls)
         return [call for call in self.calls if not call.id or uses[call.id] > 1]
+
+    @property
+    def disconnects(self) -> bool:
+        return Disconnect() in self.actions
 
     @property
     def upgrades(self) -> bool:
@@ -179,8 +176,10 @@ class Plot:
                 yield op
             case PlannedProd() if any(message.failures for message in self.messages):
                 yield "continue"
-            case PlannedRestart() | "disconnect":
+            case PlannedRestart():
                 yield "durable"
+            case Unbound():
+                yield from action.needs
 
     def _turn_needs(self, agent: str, turn: Turn) -> Iterator[Feature]:
         if len(turn.calls) > 1:

@@ -13,6 +13,7 @@ from hitlbench.formats.plot import (
     PlannedRestart,
     Plot,
 )
+from hitlbench.formats.scenario import Release
 
 
 def premises(plot: Plot, *, streamed: bool) -> Iterator[Premise]:
@@ -65,7 +66,7 @@ class _Steps:
                 yield from self._decision(step, action)
             case PlannedHold():
                 self._barriers.add(action.call.key)
-            case "release":
+            case Release():
                 self._lift()
             case Message():
                 yield from self._interruption(step, action.thread)

@@ -1,11 +1,12 @@
 """A scenario as it is written: what the model does, what the human does, what must happen."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import BeforeValidator, Discriminator, Field, StrictBool, Tag
 
 from hitlbench.errors import suggest
 from hitlbench.formats.base import Args, Record
+from hitlbench.formats.manifest import Feature
 
 SCENARIO_VERSION = 1
 
@@ -205,12 +206,19 @@ class Hold(Record):
     at: Literal["before", "after"] = "before"
 
 
-class Release(Record):
-    release: Record
+class Unbound(Record):
+    """A step that names nothing of the app, and is played as it is written."""
+
+    needs: ClassVar[tuple[Feature, ...]] = ()
 
 
-class Disconnect(Record):
-    disconnect: Record
+class Release(Unbound):
+    release: Record = Record()
+
+
+class Disconnect(Unbound):
+    disconnect: Record = Record()
+    needs = ("durable",)
 
 
 _spell_step, _tag_step = _keyed(

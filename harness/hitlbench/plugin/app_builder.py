@@ -61,7 +61,7 @@ class AppBuilder:
         """Why the scenario cannot be played on the user's agent, if it cannot."""
         if plot.upgrades or any(isinstance(a, PlannedRestart) and a.gates for a in plot.actions):
             return "The scenario changes the app's code or its framework's release."
-        if "disconnect" in plot.actions:
+        if plot.disconnects:
             return "The scenario needs a store on a server of hitlbench's."
         if any(call.slow for call in plot.calls):
             return "The scenario needs a barrier inside the tool, before its gate."

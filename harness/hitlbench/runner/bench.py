@@ -91,7 +91,7 @@ class Bench:
             installed = environment.installed.get(package)
             if installed and Version(installed) < Version(first):
                 return skipped(plan, f"This needs {package} {first} or newer, not {installed}.")
-        breakable = "disconnect" in plan.plot.actions
+        breakable = plan.plot.disconnects
         commands = plan.target.adapter.manifest.redis_commands
         with self.store(plan.store).link(breakable=breakable, commands=commands) as link:
             return play(plan, replace(self.rig(plan, cold=cold), store=link))

@@ -31,6 +31,7 @@ from hitlbench.formats.plot import (
 )
 from hitlbench.formats.premises import premises
 from hitlbench.formats.protocol import Start, Store
+from hitlbench.formats.scenario import Disconnect, Release
 from hitlbench.human.approver import Approver
 from hitlbench.human.inbox import Inbox
 from hitlbench.model.cast import Cast, MarkedCast
@@ -206,7 +207,7 @@ class Performance:
             self.act(action)
             self._human.catch_up()
             self.script.end_step()
-        self.act("release")
+        self.act(Release())
         self._human.catch_up(last=True)
 
     def act(self, action: Action) -> None:
@@ -228,10 +229,10 @@ class Performance:
                 self.world.release()
                 self._app = self.world.turnstile.app = self._app.regated(action.gates)
                 self.start(None if action.upgrade else self._driver)
-            case "disconnect":
+            case Disconnect():
                 self.recorder.record(Disconnected(step=self.line.step))
                 self._rig.store.disconnect()
-            case "release":
+            case Release():
                 self.world.release()
                 self.line.drain()
 

@@ -137,4 +137,4 @@ def _applies(plot: Plot, target: Target, store: StoreKind, settings: Settings) -
         return False
     if not settings.crossed and store != settings.stores[0] and plot.scenario.group == "compliance":
         return False
-    return store != "sqlite" or "disconnect" not in plot.actions
+    return store != "sqlite" or not plot.disconnects
