@@ -25,6 +25,7 @@ from hitlbench.plugin.effects import EffectRecorder
 from hitlbench.plugin.imports import AppModules
 from hitlbench.plugin.network_block import Address, NetworkBlock
 from hitlbench.plugin.places.place import Place
+from hitlbench.plugin.retries import quick_retries
 from hitlbench.plugin.workers import ThreadLauncher
 from hitlbench.runner.cell import Performance, Rig, play, skipped
 from hitlbench.runner.plan import CellPlan
@@ -93,6 +94,8 @@ class AgentSetup:
             network.allow("127.0.0.1", server.server_address[1])
             undo.enter_context(network.active())
             undo.enter_context(loaded_once())
+            if any(message.failures for message in plot.messages):
+                undo.enter_context(quick_retries())
             for place in places:
                 place.open(effects)
             modules = AppModules(self.driver.module, [p.module for p in places], self.keep)

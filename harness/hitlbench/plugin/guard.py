@@ -7,9 +7,9 @@ from typing import Any, get_args
 import pytest
 
 from hitlbench.errors import InputError, suggest
+from hitlbench.formats.anomalies import AnomalyName
 from hitlbench.formats.base import Args
 from hitlbench.formats.bundled import bundled_scenarios
-from hitlbench.formats.results import AnomalyName
 from hitlbench.plugin.agent_setup import AgentSetup
 from hitlbench.plugin.agent_tree import AgentTree
 from hitlbench.plugin.arguments import Examples

@@ -37,7 +37,8 @@ class AdaptedScript:
             raise CellError(f'agent "{line.agent}" cannot route and call a tool in one turn')
         choice = tree.nodes[line.agent].ending
         if calls:
-            self._routed[message] = routed + text
+            if not line.outage:  # The app never gets that reply.
+                self._routed[message] = routed + text
             choice = dict(parse_arguments(calls[0].arguments))  # type: ignore[arg-type]
         reply = tree.answer(prompt, text, choice)
         made = [
