@@ -10,7 +10,16 @@ from hitlbench.checks.docket import Docket
 from hitlbench.checks.expectation import effects_by_call
 from hitlbench.checks.wording import anomaly, ran, spelled
 from hitlbench.formats.arguments import parse_arguments
-from hitlbench.formats.events import RECEIPT, Asked, Effect, MadeCall, Prodded, Replied, Sent
+from hitlbench.formats.events import (
+    RECEIPT,
+    Asked,
+    Effect,
+    MadeCall,
+    Prodded,
+    Replied,
+    Sent,
+    Settled,
+)
 from hitlbench.formats.results import Anomaly
 from hitlbench.formats.transcript import Item, Text, ToolCall, ToolResult
 from hitlbench.text import shortened
@@ -120,6 +129,7 @@ class _Results:
         self._receipts = {e.receipt: e for e in effects if e.receipt and e.receipt not in ungranted}
         self._made: dict[tuple[str, str | None, str], list[tuple[Replied, MadeCall]]]
         self._made = defaultdict(list)
+        self._ends = [settled.n for settled in docket.history.all(Settled)]
         self._delegations = {call.tool for _, call in docket.calls if not (call.key or call.asks)}
         for reply, call in docket.calls:
             self._made[reply.agent, reply.thread, call.id].append((reply, call))
@@ -162,12 +172,12 @@ class _Results:
         by_id = [each for each in by_id if each[0].text == beside] or by_id
         exact = [(reply, made) for reply, made in by_id if made.args == args]
         found = exact or by_id or self._docket.calls.alike(event.thread, call.name, args, event.n)
-        # Requests for equal calls of one turn look the same, so either may be the one approved.
+        # Requests for equal calls that wait together look the same: either may be the one approved.
         return [
-            (reply, twin)
+            (other, twin)
             for reply, made in found
-            for twin in reply.calls
-            if twin.key and (twin.tool, twin.args) == (made.tool, made.args)
+            for other, twin in self._docket.calls.alike(event.thread, made.tool, made.args, event.n)
+            if twin.key and bisect_right(self._ends, other.n) == bisect_right(self._ends, reply.n)
         ]
 
     def _effect(self, event: Asked, reply: Replied, call: MadeCall) -> Effect | None:

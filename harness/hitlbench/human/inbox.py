@@ -47,9 +47,12 @@ class Inbox:
 
     def _call_for(self, thread: str, request: Request) -> str | None:
         gate = self._app.tools.get(request.tool) or Gate()
+        replies = self._recorder.all(Replied)[::-1]
+        # Two agents may make equal calls, which only the request's own word tells apart.
+        replies.sort(key=lambda reply: request.agent not in (None, reply.agent))
         made = [
             (key, call)
-            for reply in reversed(self._recorder.all(Replied))
+            for reply in replies
             if reply.thread in (thread, None)
             for call in reply.calls
             if (key := call.key or call.asks)
