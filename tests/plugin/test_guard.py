@@ -33,6 +33,28 @@ def test_a_sound_gate_passes_or_skips_with_a_reason():
     assert {name for name, _ in found.values()} == {"passed", "skipped"}
 
 
+@pytest.mark.parametrize("slip", ["", "forced", "retries"])
+def test_a_failing_provider_raises_no_false_alarm_and_retries_are_not_waited_for(slip):
+    test = desk(slip, **{"finish": "wrap_up"} if slip == "forced" else {}).tests("provider")
+    found = {case: outcome(test, case) for case in cases(test)}
+    assert {case: text for case, (name, text) in found.items() if name == "failed"} == {}
+    for scenario in ("message-after-early-error", "second-click-after-provider-error"):
+        assert found[f"send-{scenario}"] == ("passed", "")
+
+
+def test_a_gate_that_saves_only_after_the_model_has_answered_runs_a_call_twice():
+    test = desk(**DURABLE).tests("second-click-after-provider-error")
+    assert failure(test, "send-second-click-after-provider-error").startswith("double-effect")
+
+
+def test_an_effect_after_the_reply_is_seen():
+    assert failure(desk("late").tests("reject"), "send-reject").startswith("overruled-rejection")
+
+
+def test_a_timer_that_never_ends_is_no_failure():
+    assert outcome(desk("reminds").tests("reject"), "send-reject") == ("passed", "")
+
+
 def test_a_failure_has_the_sentence_the_timeline_and_the_remedy():
     text = failure(desk("ungated").tests("reject"), "send-reject")
     assert text.startswith("unasked-call: send ran with to=person1@example.com")

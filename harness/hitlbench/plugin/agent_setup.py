@@ -118,7 +118,7 @@ class AgentSetup:
                 model = ModelServer(policy(performance.script), performance.recorder)
                 performance.handlers["model"] = model
 
-            launcher = ThreadLauncher(opener, self.timeout)
+            launcher = ThreadLauncher(opener, self.timeout, remote=self.driver.module is None)
             undo.callback(launcher.join_killed)
             plan = CellPlan(self._target(lacks), name, plot, "own")
             rig = Rig(server, launcher, patience=self.timeout, cast=cast, url=url, on_begin=begin)

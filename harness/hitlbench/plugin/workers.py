@@ -8,7 +8,7 @@ from contextlib import AbstractAsyncContextManager, suppress
 from contextvars import ContextVar
 
 from hitlbench.errors import CellError
-from hitlbench.formats.protocol import REPLY, Command, Start
+from hitlbench.formats.protocol import REPLY, Command, Start, Wait
 from hitlbench.targets.launcher import Listener
 from hitlbench_shim import Recipe
 from hitlbench_shim.host import Host
@@ -24,7 +24,9 @@ class WorkerKilled(asyncio.CancelledError):
 
 
 class ThreadWorker:
-    def __init__(self, opener: Opener, listener: Listener) -> None:
+    def __init__(self, opener: Opener, listener: Listener, *, remote: bool) -> None:
+        """`remote` says that the agent itself is in another process."""
+        self._remote = remote
         self._opener = opener
         self._listener = listener
         self._commands: asyncio.Queue[Command | None] = asyncio.Queue()
@@ -88,6 +90,11 @@ class ThreadWorker:
 
     async def _answer(self, host: Host, command: Command) -> None:
         reply = await host.answer(command.model_dump())
+        if isinstance(command, Wait):
+            # A real app has threads and timers that never end. They are no fault of its gate.
+            reply["busy"] = False
+        elif self._remote and "busy" in reply:
+            reply["busy"] = None
         try:
             self._listener.replied(REPLY.validate_python(reply))
         except ValueError as error:
@@ -103,7 +110,8 @@ async def _cancel(tasks: list[asyncio.Task[None]]) -> None:
 class ThreadLauncher:
     """Starts a worker for each start or restart of the agent."""
 
-    def __init__(self, opener: Opener, timeout: float) -> None:
+    def __init__(self, opener: Opener, timeout: float, *, remote: bool) -> None:
+        self._remote = remote
         self._opener = opener
         self._timeout = timeout
         self.all: list[ThreadWorker] = []
@@ -111,7 +119,7 @@ class ThreadLauncher:
     def launch(self, listener: Listener) -> ThreadWorker:
         if not self.join_killed():
             raise CellError(f"the agent was still running {self._timeout:g} s after its restart")
-        self.all.append(ThreadWorker(self._opener, listener))
+        self.all.append(ThreadWorker(self._opener, listener, remote=self._remote))
         return self.all[-1]
 
     def join_killed(self) -> bool:
