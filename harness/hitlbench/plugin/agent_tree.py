@@ -54,9 +54,14 @@ class AgentNode:
         return [*self.parent.path, self] if self.parent else [self]
 
     @property
+    def leads_back(self) -> bool:
+        """The conversation can get back from here to the parent."""
+        return self.parent is None or self.returns or self.parent.name in self.links_out
+
+    @property
     def can_be_left(self) -> bool:
         """The conversation can get back from here to the root."""
-        return all(m.returns or m.parent.name in m.links_out for m in self.path if m.parent)
+        return all(node.leads_back for node in self.path)
 
 
 @dataclass

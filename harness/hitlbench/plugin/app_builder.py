@@ -1,12 +1,12 @@
 """Describes the discovered agents as an app, with one tool in the role `gated`."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 
 from hitlbench.errors import InputError, suggest
 from hitlbench.formats.app import Agent, App, Role, Tool
 from hitlbench.formats.manifest import Feature
-from hitlbench.formats.plot import PlannedRestart, Plot
+from hitlbench.formats.plot import PlannedRestart, Plot, Visit
 from hitlbench.plugin.agent_tree import BY_ANSWERING, ROOT, AgentNode, AgentTree
 from hitlbench.plugin.arguments import Examples, parameters, variants
 
@@ -68,6 +68,9 @@ class AppBuilder:
         for agent, turn in (each for m in plot.messages for each in m.visit.all_turns()):
             if turn.calls and self.tree.form(self.tree.nodes[agent].prompt) is not None:
                 return f'Agent "{agent}" only routes, and cannot call a tool.'
+        for agent, sub_agent in (pair for m in plot.messages for pair in _failing_after(m.visit)):
+            if not self.tree.nodes[sub_agent].leads_back:
+                return f'Agent "{agent}" is not asked again once "{sub_agent}" has finished.'
         return None
 
     def _tool(self, name: str, seed: int) -> Tool:
@@ -97,3 +100,12 @@ class AppBuilder:
         if elsewhere := within_reach(self.gated):
             roles["elsewhere"] = elsewhere[-1]
         return roles
+
+
+def _failing_after(visit: Visit) -> Iterator[tuple[str, str]]:
+    """Each agent whose provider fails after a delegation, with the sub-agent that it waited for."""
+    for index, turn in enumerate(visit.turns):
+        for inner in turn.visits:
+            if any(later.failure for later in visit.turns[index:]):
+                yield visit.agent, inner.agent
+            yield from _failing_after(inner)
