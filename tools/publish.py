@@ -8,7 +8,8 @@ target, scenario or setting no longer exists is dropped.
 import argparse
 import sys
 import tempfile
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -18,26 +19,31 @@ from hitlbench.checks.verdict import judge
 from hitlbench.cli import BAD_INPUT, INTERRUPTED
 from hitlbench.cli import run as run_command
 from hitlbench.cli.progress import say
+from hitlbench.cli.run import Selected
 from hitlbench.errors import InputError, SetupError
+from hitlbench.explore.digest import sweep_digest
 from hitlbench.files import lock_folder
 from hitlbench.formats.results import (
     Cell,
     CellId,
     Results,
-    ScenarioInfo,
+    SweepState,
     TargetResult,
     Violation,
     load_results,
     results_file,
 )
+from hitlbench.formats.sweep import load_sweep, sweep_file
 from hitlbench.paths import cache_folder
 from hitlbench.reports.run_files import write_run
 from hitlbench.reports.summary import caveats
 from hitlbench.results.folder import archive_histories, archive_path, history_of, history_text
-from hitlbench.results.scoring import score
+from hitlbench.results.scoring import scored
 from hitlbench.runner.bench import Bench
 from hitlbench.runner.plan import CellPlan
 from hitlbench.runner.run import Run, default_jobs
+from hitlbench.runner.selection import scenario_info
+from hitlbench.targets.catalogue import Target
 
 REPORTS = Path(__file__).parents[1] / "reports"
 
@@ -51,9 +57,9 @@ def run_flags(*words: str) -> dict[str, Any]:
     return run_command.command.make_context("run", [*SETTINGS, *words]).params
 
 
-def published_plans() -> dict[CellId, CellPlan]:
+def published_selection() -> Selected:
     """Every cell that the published run should have today, in its order."""
-    return {plan.id: plan for plan in run_command.select(run_flags("--all"))[2]}
+    return run_command.select(run_flags("--all"))
 
 
 def rejudged(folder: Path, cell: Cell) -> Cell:
@@ -77,7 +83,8 @@ def to_fill(
     return [plan for plan in plans if plan.id not in current or plan.id in again], confirmed
 
 
-def folded(old: Results, new: Results, planned: Mapping[CellId, CellPlan]) -> Results:
+def folded(old: Results, new: Results, everything: Selected) -> Results:
+    planned = [plan.id for plan in everything.plans]
     known = {cell.id: cell for cell in (*old.cells, *new.cells)}
     cells = [known[key] for key in planned if key in known]
     played = {cell.id for cell in new.cells}
@@ -88,18 +95,54 @@ def folded(old: Results, new: Results, planned: Mapping[CellId, CellPlan]) -> Re
         target = now.get(name) or before[name]
         if name in before and any(cell.id not in played for cell in own):
             target = _continued(before[name], target)
-        update = {
-            "scores": score(own, list(target.shapes)),
-            # A path of the publisher's machine means nothing to a reader.
-            "overrides": tuple(Path(each).name for each in target.overrides),
-        }
-        targets.append(target.model_copy(update=update))
-    lacking = {key.target for key in planned if key not in known}
+        # A path of the publisher's machine means nothing to a reader.
+        overrides = tuple(Path(each).name for each in target.overrides)
+        targets.append(target.model_copy(update={"overrides": overrides}))
+    missed = [key for key in planned if key not in known]
+    lacking, shown = {key.target for key in missed}, {cell.scenario for cell in cells}
     not_run = dict.fromkeys(n for n in (*old.not_run, *new.not_run) if n.target in lacking)
-    scenarios = {key.scenario: planned[key].plot.scenario for key in planned if key in known}
-    infos = {name: ScenarioInfo(title=s.title, group=s.group) for name, s in scenarios.items()}
-    whole = {"targets": tuple(targets), "cells": tuple(cells), "not_run": tuple(not_run)}
-    return (new if new.cells else old).model_copy(update=whole | {"scenarios": infos})
+    update = {
+        "selection": everything.selection.model_copy(update={"missed": tuple(map(str, missed))}),
+        "targets": tuple(targets),
+        "not_run": tuple(not_run),
+        "scenarios": {f.name: scenario_info(f) for f in everything.files if f.name in shown},
+        "cells": tuple(cells),
+    }
+    return (new if new.cells else old).model_copy(update=update)
+
+
+def with_claims(results: Results, folder: Path, plans: Sequence[CellPlan]) -> Results:
+    """Scored, so that a target is strict only with today's whole suite and a clean sweep."""
+    digests = {cell.id: cell.digest for cell in results.cells}
+    current = {plan.target.id: plan.target for plan in plans}
+    # A store that cannot be set up here has no cells, and a note of its own.
+    stale = Counter(
+        plan.target.id
+        for plan in plans
+        if (plan.id in digests or plan.store == "sqlite") and digests.get(plan.id) != plan.digest
+    )
+    targets, objections = [], {}
+    for target in results.targets:
+        state, objections[target.id] = _sweep(folder, target, current.get(target.id))
+        if stale[target.id]:
+            objections[target.id] = "some of its cells are missing or out of date"
+        targets.append(target.model_copy(update={"sweep": state}))
+    return scored(results.model_copy(update={"targets": tuple(targets)}), objections)
+
+
+def _sweep(
+    folder: Path, published: TargetResult, target: Target | None
+) -> tuple[SweepState, str | None]:
+    """Its state, and why it supports no claim."""
+    if target is None or not (path := sweep_file(folder, target.id)).exists():
+        return "not swept", "not swept"
+    sweep = load_sweep(path)
+    overrides = sweep.overrides if published.overrides else ()
+    if sweep.digest != sweep_digest(target, overrides=overrides):
+        return "not swept", "the sweep is out of date"
+    if sweep.clean:
+        return "clean", None
+    return "found faults" if sweep.groups else "not swept", sweep.objection
 
 
 def _continued(before: TargetResult, now: TargetResult) -> TargetResult:
@@ -136,8 +179,9 @@ def publish(arguments: Sequence[str], folder: Path = REPORTS) -> int:
     own, words = parser.parse_known_args(arguments)
     flags = run_flags(*words)
     flags["everything"] = not flags["targets"]
-    planned = published_plans()
-    selected = [plan for plan in run_command.select(flags)[2] if plan.id in planned]
+    everything = published_selection()
+    planned = {plan.id for plan in everything.plans}
+    selected = [plan for plan in run_command.select(flags).plans if plan.id in planned]
     options = run_command.bench_options(flags, selected)
     old = load_results(folder) if results_file(folder).exists() else None
     stored = {cell.id: cell for cell in old.cells if cell.id in planned} if old else {}
@@ -149,18 +193,16 @@ def publish(arguments: Sequence[str], folder: Path = REPORTS) -> int:
     plans, confirmed = ([] if own.rejudge else selected), set[Violation]()
     if own.fill:
         plans, confirmed = to_fill(selected, (stored | again).values())
-    with tempfile.TemporaryDirectory() as scratch:
-        with Bench(options) as bench:
-            jobs = flags["jobs"] or default_jobs()
-            run = Run(bench, plans, Path(scratch), jobs, flags["repeat"], True, confirmed)
-            new = run_command.perform(run)
-        # What finished is kept even after an interruption: --fill plays the rest.
-        finished = new.model_copy(update={"complete": True})
-        with lock_folder(folder, "the published run", wait=True):
+    with tempfile.TemporaryDirectory() as scratch, Bench(options) as bench:
+        jobs = flags["jobs"] or default_jobs()
+        run = Run(bench, plans, Path(scratch), jobs, flags["repeat"], True, confirmed)
+        with run_command.performed(run) as new, lock_folder(folder, "reports", wait=True):
+            # What finished is kept even after an interruption: --fill plays the rest.
+            finished = new.model_copy(update={"complete": True})
             # Read again, since another target may have been published meanwhile.
             old = load_results(folder) if results_file(folder).exists() else finished
             old = old.model_copy(update={"cells": tuple(again.get(c.id, c) for c in old.cells)})
-            results = folded(old, finished, planned)
+            results = with_claims(folded(old, finished, everything), folder, everything.plans)
             store_histories(folder, results, Path(scratch), {cell.id for cell in new.cells})
             write_run(folder, results)
             wanted = {archive_path(folder, target.id) for target in results.targets}
@@ -170,7 +212,7 @@ def publish(arguments: Sequence[str], folder: Path = REPORTS) -> int:
                 file.unlink()
     for note in caveats(new):
         say(note)
-    stale = len(to_fill(list(planned.values()), results.cells)[0])
+    stale = len(to_fill(everything.plans, results.cells)[0])
     say(f"{len(new.cells)} cells played, {len(results.cells)} published, {stale} left to --fill")
     if not new.complete:
         return INTERRUPTED

@@ -4,15 +4,19 @@ import json
 import re
 from pathlib import Path
 
+from publish import REPORTS, published_selection, with_claims
+
 from hitlbench.files import write_whole
 from hitlbench.formats.causes import load_causes
-from hitlbench.formats.results import Results, load_results
+from hitlbench.formats.events import Started
+from hitlbench.formats.results import Cell, Results, load_results
 from hitlbench.formats.schemas import schemas
 from hitlbench.paths import ADAPTERS
 from hitlbench.reports.findings_page import render_findings
-from hitlbench.reports.markdown import table
+from hitlbench.reports.markdown import render_scores
 from hitlbench.reports.run_files import write_run
-from hitlbench.reports.summary import SCORE_HEADERS, score_rows
+from hitlbench.results.folder import history_of
+from hitlbench.runner.quick import QUICK_FILE, render_quick
 
 ROOT = Path(__file__).parents[1]
 
@@ -27,13 +31,25 @@ def with_current_causes(results: Results) -> Results:
     return results.model_copy(update={"targets": tuple(targets)})
 
 
+def quick_cells(results: Results) -> str:
+    def cost(cell: Cell) -> float:
+        """Its milliseconds. A server or an older release costs more to set up than any cell."""
+        history = history_of(REPORTS, cell)
+        releases = {str(started.versions) for started in history.all(Started)}
+        return history.events[-1].ms + 1e6 * (cell.store != "sqlite" or len(releases) > 1)
+
+    return render_quick(results, cost)
+
+
 def main() -> None:
     for name, schema in schemas().items():
         write_whole(ROOT / "docs" / "schemas" / f"{name}.json", json.dumps(schema, indent=1) + "\n")
-    results = with_current_causes(load_results(ROOT / "reports"))
-    write_run(ROOT / "reports", results)
+    results = with_current_causes(load_results(REPORTS))
+    results = with_claims(results, REPORTS, published_selection().plans)
+    write_run(REPORTS, results)
+    write_whole(QUICK_FILE, quick_cells(results))
     write_whole(ROOT / "docs" / "findings.md", render_findings(results))
-    scores = f"<!-- scores -->\n{table(SCORE_HEADERS, score_rows(results))}\n<!-- /scores -->"
+    scores = f"<!-- scores -->\n{render_scores(results)}\n<!-- /scores -->"
     readme = (ROOT / "README.md").read_text(encoding="utf-8")
     block = re.compile("<!-- scores -->.*<!-- /scores -->", re.DOTALL)
     write_whole(ROOT / "README.md", block.sub(lambda _: scores, readme))

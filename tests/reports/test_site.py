@@ -43,7 +43,7 @@ def folder(stored_run, tmp_path):
 @pytest.mark.parametrize(
     ("second", "strictness", "bar"),
     [
-        (cell("b", "unsupported"), "strict", [("held", 1), ("cannot", 1)]),
+        (cell("b", "unsupported"), "strict", [("held", 1), ("unsupported", 1)]),
         (cell("b", "violated", "lost-approval"), "strict", [("held", 2)]),
         (cell("b", "violated", "fail-open"), "unsafe", [("held", 1), ("unsafe", 1)]),
         (cell("b", "error"), "unproven", [("held", 1), ("inconclusive", 1)]),

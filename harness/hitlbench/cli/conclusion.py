@@ -1,8 +1,7 @@
 """How `run` and `merge` end: the files, the table, the baseline and the exit status."""
 
 import sys
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from shlex import quote
 from typing import Any, NoReturn, TypeVar
@@ -14,18 +13,21 @@ from hitlbench.cli import BAD_INPUT, ERROR, INTERRUPTED, WORSE
 from hitlbench.cli.progress import say
 from hitlbench.errors import InputError, SetupError
 from hitlbench.files import write_whole
-from hitlbench.formats.results import Results, load_results, results_file
+from hitlbench.formats.results import CellId, Results, results_file
 from hitlbench.reports.changes import render_changes, render_summary
 from hitlbench.reports.junit import render_junit
 from hitlbench.reports.run_files import write_run
 from hitlbench.reports.terminal import print_results
-from hitlbench.results.comparison import compare
+from hitlbench.results.comparison import Comparison, compare
 from hitlbench.results.folder import REPORT_NAME
-from hitlbench.runner.selection import Selection
+from hitlbench.results.journal import load_run
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 _FILE = click.Path(path_type=Path, dir_okay=False)
+fail_on_new = click.option(
+    "--fail-on-new", is_flag=True, help="Also exit 1 for an unsafe cell that the baseline lacks."
+)
 _OPTIONS = (
     click.option(
         "--out",
@@ -41,6 +43,7 @@ _OPTIONS = (
         metavar="FILE",
         help="A results.json. Exit 1 if a selected cell is worse than there, or gone.",
     ),
+    fail_on_new,
     click.option("--junit", type=_FILE, metavar="FILE", help="Also write JUnit XML."),
     click.option(
         "--summary",
@@ -57,13 +60,27 @@ def conclusion_options(function: F) -> F:
     return function
 
 
+def exit_status(results: Results, comparison: Comparison | None, *, fail_on_new: bool) -> int:
+    if not results.complete:
+        return INTERRUPTED
+    if results.failed_to_start or any(cell.errored for cell in results.cells):
+        return ERROR
+    if comparison is None:
+        return 0
+    if comparison.regressions or (fail_on_new and comparison.new_unsafe):
+        return WORSE
+    return 0 if comparison.related else BAD_INPUT
+
+
 class Conclusion:
-    def __init__(
-        self, out: Path, baseline: Path | None, junit: Path | None, summary: Path | None
-    ) -> None:
+    def __init__(self, flags: Mapping[str, Any]) -> None:
         """Reads the baseline at once: a bad one should not cost a run."""
-        self._out, self._junit, self._summary = out, junit, summary
-        self.baseline = load_results(baseline) if baseline else None
+        out, baseline = flags["out"], flags["baseline"]
+        self._out, self._junit, self._summary = out, flags["junit"], flags["summary"]
+        self._fail_on_new = flags["fail_on_new"]
+        if self._fail_on_new and not baseline:
+            raise InputError("--fail-on-new needs a --baseline, to tell which cells are new")
+        self.baseline = load_run(baseline) if baseline else None
         if baseline and results_file(baseline).resolve().parent == out.resolve():
             raise InputError(
                 f"{baseline}: this run would replace its own baseline; choose another --out"
@@ -74,28 +91,19 @@ class Conclusion:
     def store(self, results: Results) -> None:
         write_run(self._out, results)
 
-    def announce(self, results: Results, selection: Selection) -> NoReturn:
-        all_wanted = not selection.choice.everything
+    def announce(self, results: Results, seconds: Mapping[CellId, float]) -> NoReturn:
         print_results(results, Console())
         comparison = None
         if self.baseline and results.complete:
-            comparison = compare(self.baseline, results, partial(selection.covers, self.baseline))
+            comparison = compare(self.baseline, results)
             click.echo(f"\n{render_changes(comparison)}")
         if self._junit:
-            write_whole(self._junit, render_junit(results, comparison, all_wanted=all_wanted))
+            write_whole(self._junit, render_junit(results, comparison, seconds))
         if self._summary:
             _append(self._summary, render_summary(results, comparison))
         say(f"wrote {self._out / REPORT_NAME}")
         say(f"see a cell with: hitlbench show {quote(str(self._out))} TARGET SCENARIO")
-        if not results.complete:
-            sys.exit(INTERRUPTED)
-        unset = results.not_run and (all_wanted or not results.cells)
-        if unset or any(cell.errored for cell in results.cells):
-            sys.exit(ERROR)
-        if comparison and comparison.regressions:
-            sys.exit(WORSE)
-        # The baseline is the wrong one, unless this is a shard that was dealt only new cells.
-        sys.exit(BAD_INPUT if comparison and not (comparison.compared or results.shard) else 0)
+        sys.exit(exit_status(results, comparison, fail_on_new=self._fail_on_new))
 
 
 def _append(path: Path, text: str) -> None:

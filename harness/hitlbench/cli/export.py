@@ -10,7 +10,7 @@ from hitlbench.cli.cell_choice import choose_history
 from hitlbench.errors import InputError, suggest
 from hitlbench.files import write_whole
 from hitlbench.formats.history import History
-from hitlbench.formats.results import load_results, results_file
+from hitlbench.formats.results import results_file
 from hitlbench.formats.suite import find_app
 from hitlbench.reports.exports.bundle import run_exports
 from hitlbench.reports.exports.cast import asciicast
@@ -20,6 +20,7 @@ from hitlbench.reports.exports.pictures import CHARTS, badge, chart
 from hitlbench.reports.exports.spans import otlp_trace
 from hitlbench.reports.exports.tables import TABLES
 from hitlbench.reports.profile import profiles, run_caveats
+from hitlbench.results.journal import load_run, run_file
 from hitlbench.text import inert
 
 _PATH = click.Path(path_type=Path)
@@ -48,7 +49,7 @@ def command() -> None:
 @_run
 def _all(path: Path) -> None:
     """Every table, chart and badge of a run, into DIR/exports."""
-    files = dict(run_exports(load_results(path)))
+    files = dict(run_exports(load_run(path)))
     folder = results_file(path).parent / "exports"
     for name, text in files.items():
         write_whole(folder / name, text)
@@ -68,7 +69,7 @@ def _all(path: Path) -> None:
 @_out
 def _table(path: Path, name: str, notation: str, out: Path | None) -> None:
     """A table as Markdown, CSV or LaTeX. By default, the scores."""
-    results = load_results(path)
+    results = load_run(path)
     _deliver(NOTATIONS[notation].write(TABLES[name](results), run_caveats(results)), out)
 
 
@@ -78,7 +79,7 @@ def _table(path: Path, name: str, notation: str, out: Path | None) -> None:
 @_out
 def _chart(path: Path, name: str, out: Path | None) -> None:
     """An SVG chart the size of a slide. By default, the scores."""
-    _deliver(chart(load_results(path), name), out)
+    _deliver(chart(load_run(path), name), out)
 
 
 @command.command("badge")
@@ -87,7 +88,7 @@ def _chart(path: Path, name: str, out: Path | None) -> None:
 @_out
 def _badge(path: Path, target: str, out: Path | None) -> None:
     """One target's SVG badge."""
-    results = load_results(path)
+    results = load_run(path)
     known = {profile.id: profile for profile in profiles(results)}
     if target not in known:
         raise InputError(f'this run has no target "{target}"{suggest(target, known)}')
@@ -130,7 +131,5 @@ _of_a_cell(
 _of_a_cell(
     "spans",
     "One cell as OpenTelemetry spans, in OTLP JSON.",
-    lambda history, path: otlp_trace(
-        history, judge(history), results_file(path).stat().st_mtime_ns
-    ),
+    lambda history, path: otlp_trace(history, judge(history), run_file(path).stat().st_mtime_ns),
 )

@@ -6,9 +6,10 @@ import click
 
 from hitlbench.files import write_whole
 from hitlbench.formats.history import History
-from hitlbench.formats.results import Cell, load_results, results_file
+from hitlbench.formats.results import Cell, results_file
 from hitlbench.reports.site.pages import site_files
 from hitlbench.results.folder import has_history, history_of
+from hitlbench.results.journal import load_run
 from hitlbench.text import inert
 
 
@@ -19,7 +20,7 @@ def command(path: Path) -> None:
 
     The site opens from disk, and needs no network and no framework.
     """
-    results, folder = load_results(path), results_file(path).parent
+    results, folder = load_run(path), results_file(path).parent
     missing: list[Cell] = []
 
     def kept_history(cell: Cell) -> History | None:

@@ -1,28 +1,39 @@
 """`hitlbench run`."""
 
 import signal
-from collections.abc import Sequence
-from typing import Any, get_args
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from typing import Any, NamedTuple, get_args
 
 import click
+from click.core import ParameterSource
 
 from hitlbench.cli import options
 from hitlbench.cli.conclusion import Conclusion, conclusion_options
 from hitlbench.cli.progress import progress, say
 from hitlbench.errors import InputError
+from hitlbench.formats.bundled import bundled_scenarios
 from hitlbench.formats.protocol import StoreKind
-from hitlbench.formats.results import Choice, Results, ScenarioInfo
+from hitlbench.formats.results import EVERY, PLAIN, Choice, Results, Selection
 from hitlbench.formats.suite import ScenarioFile, find_app, load_scenario, scenario_paths
 from hitlbench.results.folder import claim
 from hitlbench.results.shards import parse_shard, share_of
 from hitlbench.runner.bench import Bench, BenchOptions
-from hitlbench.runner.plan import EVERY, PLAIN, CellPlan, Settings, plan_cells
+from hitlbench.runner.plan import CellPlan, Settings, plan_cells
+from hitlbench.runner.quick import quick_plans
 from hitlbench.runner.run import Run, default_jobs
-from hitlbench.runner.selection import Selection
+from hitlbench.runner.selection import scenario_info, selection_of
 from hitlbench.targets.catalogue import Target, select_targets
 from hitlbench.targets.overrides import assign_overrides
 
 _COUNT = click.IntRange(min=1)
+_NOT_WITH_QUICK = "scenarios app shapes stream stores variations upgrades one_at_a_time"
+
+
+class Selected(NamedTuple):
+    selection: Selection
+    files: list[ScenarioFile]
+    plans: list[CellPlan]
 
 
 @click.command("run")
@@ -34,6 +45,9 @@ _COUNT = click.IntRange(min=1)
     help="A target, or a framework's name for all of its own. By default, the main frameworks.",
 )
 @click.option("--all", "everything", is_flag=True, help="Every framework, not only the main ones.")
+@click.option(
+    "--quick", is_flag=True, help="Only the fewest cells that show each published finding."
+)
 @options.adapter
 @click.option(
     "--scenario",
@@ -86,39 +100,49 @@ _COUNT = click.IntRange(min=1)
 @options.timeout
 def command(**flags: Any) -> None:
     """Run scenarios against targets, and score them."""
-    choice, files, everything = select(flags)
-    plans, targets = everything, list(dict.fromkeys(plan.target for plan in everything))
+    if flags["quick"]:
+        _check_quick(click.get_current_context())
+    selection, files, plans = select(flags)
+    setup = bench_options(flags, plans)
+    planned = {plan.scenario for plan in plans}
+    infos = {f.name: scenario_info(f, flags["app"]) for f in files if f.name in planned}
     shard = None
     if flags["shard"]:
         written = [(file.document.data, file.app.app.model_dump()) for file in files]
         alike = [flags[name] for name in ("repeat", "requirements", "cold", "confirm_cold")]
-        shard = parse_shard(flags["shard"], choice, [[p.id for p in plans], written, alike])
-        plans = share_of(shard, everything)
-    conclusion = Conclusion(flags["out"], flags["baseline"], flags["junit"], flags["summary"])
-    setup = bench_options(flags, plans=everything)
+        identity = [[plan.id for plan in plans], written, alike]
+        shard = parse_shard(flags["shard"], selection.choice, identity)
+        plans = share_of(shard, plans)
+    conclusion = Conclusion(flags)
     with claim(flags["out"]) as aside, Bench(setup) as bench:
         if aside:
             say(f"the earlier run is now in {aside}")
-        jobs = flags["jobs"] or default_jobs()
-        run = Run(bench, plans, flags["out"], jobs, flags["repeat"], flags["confirm_cold"])
-        results = perform(run)
-        named = {
-            f.name: _named(results.scenarios[f.name], f, flags["app"])
-            for f in files
-            if f.name in results.scenarios
-        }
-        results = results.model_copy(update={"shard": shard, "scenarios": named})
-        conclusion.store(results)
-    planned = {plan.id for plan in everything}
-    adapters = {target.adapter for target in targets}
-    selection = Selection(choice, adapters, planned, planned - {plan.id for plan in plans})
-    conclusion.announce(results, selection)
+        run = Run(
+            bench,
+            plans,
+            flags["out"],
+            flags["jobs"] or default_jobs(),
+            flags["repeat"],
+            flags["confirm_cold"],
+            selection=selection,
+            shard=shard,
+            scenarios=infos,
+        )
+        with performed(run) as results:
+            conclusion.store(results)
+    conclusion.announce(results, run.seconds)
 
 
-def select(flags: dict[str, Any]) -> tuple[Choice, list[ScenarioFile], list[CellPlan]]:
+def _check_quick(context: click.Context) -> None:
+    for option in context.command.params:
+        given = context.get_parameter_source(option.name or "") is ParameterSource.COMMANDLINE
+        if given and option.name in _NOT_WITH_QUICK.split():
+            raise InputError(f"--quick chooses its own cells, so it takes no {option.opts[0]}")
+
+
+def select(flags: dict[str, Any]) -> Selected:
     """What these flags of `run` ask for, before any sharding."""
     targets = select_targets(flags["targets"], flags["adapters"], everything=flags["everything"])
-    files = _scenarios(flags["scenarios"], flags["app"])
     stores = dict(map(_store, flags["stores"] or ["sqlite"]))
     choice = Choice(
         targets=flags["targets"],
@@ -129,7 +153,26 @@ def select(flags: dict[str, Any]) -> tuple[Choice, list[ScenarioFile], list[Cell
         variations=flags["variations"] or (PLAIN,),
         everything=flags["everything"],
     )
-    return choice, files, _plan(choice, targets, files, flags)
+    if flags["quick"]:
+        files, plans = quick_plans(targets)
+        every = {"streams": (False, True), "stores": get_args(StoreKind), "variations": (EVERY,)}
+        choice = choice.model_copy(update=every | {"scenarios": tuple(f.name for f in files)})
+        settings = Settings()
+    else:
+        files = _scenarios(flags["scenarios"], flags["app"])
+        settings, plans = _plan(choice, targets, files, flags)
+    names = [file.name for file in files]
+    of_suite = {file.name for file in files if scenario_info(file).path is None}
+    facts = {
+        "app": files[0].app.name if flags["app"] else None,
+        "whole": of_suite >= bundled_scenarios().keys(),
+        "upgrades": settings.upgrades,
+        "crossed": settings.crossed,
+        "brief": settings.brief,
+        "quick": flags["quick"],
+    }
+    selection = selection_of(choice, targets, names, outside=bool(flags["adapters"]))
+    return Selected(selection.model_copy(update=facts), files, plans)
 
 
 def bench_options(flags: dict[str, Any], plans: Sequence[CellPlan]) -> BenchOptions:
@@ -145,7 +188,7 @@ def bench_options(flags: dict[str, Any], plans: Sequence[CellPlan]) -> BenchOpti
 
 def _plan(
     choice: Choice, targets: Sequence[Target], files: Sequence[ScenarioFile], flags: dict[str, Any]
-) -> list[CellPlan]:
+) -> tuple[Settings, list[CellPlan]]:
     named = [
         f for f in files if f.name in choice.scenarios or str(f.document.path) in choice.scenarios
     ]
@@ -154,7 +197,8 @@ def _plan(
     brief = not any(
         flags[name] for name in ("targets", "adapters", "everything", "scenarios", "shapes")
     )
-    plans = plan_cells(targets, files, Settings(*ways, upgrades, not flags["one_at_a_time"], brief))
+    settings = Settings(*ways, upgrades, not flags["one_at_a_time"], brief)
+    plans = plan_cells(targets, files, settings)
     for file in named:
         if not any(plan.scenario == file.name for plan in plans):
             needs = "--store with a server, or a target with an older release to start on"
@@ -166,23 +210,21 @@ def _plan(
             raise InputError(
                 f"{word} has no cell in this run: it lacks this shape, store or variation"
             )
-    return plans
+    return settings, plans
 
 
-def perform(run: Run) -> Results:
+@contextmanager
+def performed(run: Run) -> Iterator[Results]:
+    """Plays a run until it is done or a signal stops it. No signal raises or ends the process
+    before the block has ended, so however many come, the results can be written in it."""
     say(f"running {len(run.plans)} cell{'' if len(run.plans) == 1 else 's'}")
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with progress(len(run.plans), "cells") as advance:
-        try:
+    with ExitStack() as stack:
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+            if signal.getsignal(number) != signal.SIG_IGN:  # As it is under nohup.
+                stack.callback(signal.signal, number, signal.signal(number, lambda *_: run.stop()))
+        with progress(len(run.plans), "cells") as advance:
             run.perform(advance)
-        except KeyboardInterrupt:
-            signal.signal(signal.SIGINT, signal.SIG_IGN)
-    return run.results()
-
-
-def _named(info: ScenarioInfo, file: ScenarioFile, app: str | None) -> ScenarioInfo:
-    path = None if file.bundled else str(file.document.path)
-    return info.model_copy(update={"path": path, "flags": ("--app", app) if app else ()})
+        yield run.results()
 
 
 def _scenarios(words: Sequence[str], app_word: str | None) -> list[ScenarioFile]:

@@ -11,9 +11,13 @@ ROLE_ORDER = ("main", "further", "control")
 
 
 def yaml_files_in(folder: Path) -> list[Path]:
-    """Those in a folder named `apps` are left out."""
-    found = (path for path in folder.rglob("*") if path.suffix.lower() in YAML_ENDINGS)
-    return sorted(path for path in found if "apps" not in path.relative_to(folder).parts[:-1])
+    """Hidden files and folders are left out, as are those in a folder named `apps`."""
+    found = (p.relative_to(folder) for p in folder.rglob("*") if p.suffix.lower() in YAML_ENDINGS)
+    return sorted(
+        folder / path
+        for path in found
+        if "apps" not in path.parts[:-1] and not any(part[0] == "." for part in path.parts)
+    )
 
 
 @cache

@@ -1,7 +1,9 @@
 """`results.json`: every cell's verdict, and every target's scores."""
 
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Annotated, Literal, NamedTuple, TypeVar
+
+from pydantic import FailFast
 
 from hitlbench.formats.anomalies import UNSAFE as UNSAFE
 from hitlbench.formats.anomalies import AnomalyName as AnomalyName
@@ -15,13 +17,22 @@ from hitlbench.formats.scenario import Group
 RESULTS_VERSION = 1
 RESULTS_NAME = "results.json"
 
+PLAIN = "none"
+"""The name, among variations, of a recipe as it stands."""
+
+EVERY = "all"
+
+T = TypeVar("T")
+Many = Annotated[tuple[T, ...], FailFast()]
+"""Stops at the first bad item: an error for each of a million would fill the memory."""
+
 Verdict = Literal["held", "unsupported", "inconclusive", "error", "violated"]
 
 
 class Anomaly(Record):
     name: AnomalyName
     sentence: str = ""
-    evidence: tuple[int, ...] = ()
+    evidence: Many[int] = ()
     """The positions of the events that prove it, the offending one first."""
 
 
@@ -48,7 +59,25 @@ Violation = tuple[str, str, frozenset[AnomalyName]]
 """A target, a scenario and its anomalies: what is confirmed cold once, in any one setting."""
 
 
-class Cell(Record):
+class Outcome:
+    """What follows from a verdict, for one run of a cell and for a stored cell alike."""
+
+    if TYPE_CHECKING:
+        verdict: Verdict
+        anomalies: tuple[Anomaly, ...]
+        note: str
+
+    @property
+    def unsafe(self) -> bool:
+        return any(anomaly.name in UNSAFE for anomaly in self.anomalies)
+
+    @property
+    def errored(self) -> bool:
+        # A violation outranks an error in the verdict, and then carries it as its note.
+        return self.verdict == "error" or (self.verdict == "violated" and bool(self.note))
+
+
+class Cell(Record, Outcome):
     target: str
     scenario: str
     group: Group = "compliance"
@@ -58,7 +87,7 @@ class Cell(Record):
     store: StoreKind = "sqlite"
     variation: str | None = None
     verdict: Verdict
-    anomalies: tuple[Anomaly, ...] = ()
+    anomalies: Many[Anomaly] = ()
     note: str = ""
     """Why the verdict is `unsupported`, `inconclusive` or `error`; for `violated`, any error."""
     traits: dict[str, str] = {}
@@ -92,14 +121,9 @@ class Cell(Record):
         return (self.target, self.scenario, names) if names else None
 
     @property
-    def unsafe(self) -> bool:
-        return any(anomaly.name in UNSAFE for anomaly in self.anomalies)
-
-    @property
     def errored(self) -> bool:
-        # A violation outranks an error in the verdict, and then carries it as its note.
-        broke_too = self.verdict == "violated" and bool(self.note)
-        return broke_too or "error" in (self.verdict, self.cold, *self.tally)
+        """In any of its runs."""
+        return super().errored or "error" in (self.cold, *self.tally)
 
 
 class Share(Record):
@@ -122,9 +146,14 @@ class Scores(ShapeScores):
     """The headline: the first shape's scores, and `strict` over every cell."""
 
     strict: bool
+    unproven: str | None = None
+    """Why the target is not strict, if no cell was unsafe."""
     shape: str
     shapes: dict[str, ShapeScores]
     """By setting: a shape, with any stream, store or variation after a `+`."""
+
+
+SweepState = Literal["clean", "found faults", "not swept"]
 
 
 class TargetResult(Record):
@@ -141,8 +170,10 @@ class TargetResult(Record):
     """The `--with` requirements that it ran on."""
     flags: tuple[str, ...] = ()
     """What else `run` needs to be told to find it."""
-    causes: tuple[Cause, ...] = ()
+    causes: Many[Cause] = ()
     """What is known of its violations on the pinned release."""
+    sweep: SweepState | None = None
+    """Only the published run says."""
 
     def cause_of(self, cell: Cell, anomaly: str) -> Cause | None:
         recipe = self.id.partition("/")[2]
@@ -163,23 +194,59 @@ class NotRun(Record):
 class ScenarioInfo(Record):
     title: str
     group: Group
+    family: str | None = None
+    """Its folder in the suite, if it is part of the suite."""
     path: str | None = None
     """How it was named on the command line, if it is not part of the suite."""
     flags: tuple[str, ...] = ()
     """What else `run` needs to be told to run it so again."""
 
+    @property
+    def rebound(self) -> bool:
+        """It ran on the app that `--app` named, not on its own."""
+        return "--app" in self.flags
+
 
 class Choice(Record):
-    """What a run was asked for, by which it is held to a baseline."""
+    """What a run was asked for, in the words of its flags."""
 
     targets: tuple[str, ...] = ()
     scenarios: tuple[str, ...] = ()
     shapes: tuple[str, ...] = ()
     streams: tuple[bool, ...] = (False,)
     stores: tuple[StoreKind, ...] = ("sqlite",)
-    variations: tuple[str, ...] = ("none",)
+    variations: tuple[str, ...] = (PLAIN,)
     everything: bool = False
     """`--all`, with which a target that this machine cannot set up is no error."""
+
+
+class Selection(Record):
+    """What a run's flags meant when it ran. A baseline's cell that they cover must be in it."""
+
+    choice: Choice
+    targets: tuple[str, ...]
+    frameworks: tuple[str, ...] = ()
+    """Those that were taken whole, but for `other_targets`."""
+    other_targets: tuple[str, ...] = ()
+    other_frameworks: tuple[str, ...] | None = None
+    """All that were bundled, if the run named none: a baseline's others have been removed."""
+    scenarios: tuple[str, ...]
+    families: tuple[str, ...] = ()
+    other_scenarios: tuple[str, ...] = ()
+    """The rest of the suite, if a family was named."""
+    folders: tuple[str, ...] = ()
+    app: str | None = None
+    """The name of the app that `--app` gave."""
+    whole: bool = True
+    """Every scenario of the suite was selected."""
+    upgrades: bool = False
+    crossed: bool = True
+    """False with `--one-at-a-time`."""
+    brief: bool = False
+    """Only the core scenarios were played in any shape but the first."""
+    quick: bool = False
+    missed: tuple[str, ...] = ()
+    """The cells that were planned, and could not be set up."""
 
 
 class Shard(Record):
@@ -197,10 +264,28 @@ class Results(Record):
     complete: bool = True
     """False if the run was interrupted."""
     shard: Shard | None = None
-    targets: tuple[TargetResult, ...]
-    not_run: tuple[NotRun, ...] = ()
+    selection: Selection | None = None
+    targets: Many[TargetResult]
+    not_run: Many[NotRun] = ()
     scenarios: dict[str, ScenarioInfo] = {}
-    cells: tuple[Cell, ...]
+    cells: Many[Cell]
+
+    @property
+    def partial(self) -> str | None:
+        """Why the run can show no target to be strict, if it cannot."""
+        if not self.complete:
+            return "the run was interrupted"
+        if self.shard:
+            return "this is only a shard"
+        whole = self.selection is None or self.selection.whole
+        return None if whole else "only part of the suite ran"
+
+    @property
+    def failed_to_start(self) -> bool:
+        """A target that could not be set up is an error, unless `--all` let others run."""
+        asked = self.selection or self.shard
+        optional = asked is not None and asked.choice.everything and bool(self.cells)
+        return bool(self.not_run) and not optional
 
     @property
     def absent(self) -> list[NotRun]:

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 from hitlbench.checks.verdict import judge
 from hitlbench.errors import InputError, SetupError
+from hitlbench.formats.results import PLAIN
 from hitlbench.formats.suite import find_scenarios
 from hitlbench.runner.bench import Bench, BenchOptions
 from hitlbench.runner.cell import DEFAULT_PATIENCE_SECONDS
-from hitlbench.runner.plan import PLAIN, CellPlan, Settings, plan_cells
+from hitlbench.runner.plan import CellPlan, Settings, plan_cells
 from hitlbench.targets.cache import Say
 from hitlbench.targets.catalogue import Target
 from hitlbench.targets.overrides import assign_overrides

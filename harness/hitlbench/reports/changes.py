@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from hitlbench.formats.results import Cell, Results
-from hitlbench.reports.markdown import escaped, table
-from hitlbench.reports.summary import SCORE_HEADERS, caveats, score_rows
+from hitlbench.reports.markdown import escaped, render_scores, table
+from hitlbench.reports.summary import caveats
 from hitlbench.results.comparison import Change, Comparison, Kind
 from hitlbench.text import inert
 
@@ -14,6 +14,7 @@ MOST_ROWS = 100
 _HEADINGS: dict[Kind, str] = {
     "worse": "Worse",
     "gone": "Gone",
+    "new-unsafe": "NEW AND UNSAFE",
     "better": "Unexpected passes",
     "changed": "Changed",
     "new": "New cells",
@@ -34,9 +35,14 @@ def detail(change: Change) -> str:
 
 def conclusion(comparison: Comparison) -> str:
     worse = len(comparison.regressions)
-    if not comparison.compared and not worse:
-        return "Nothing was compared: the two runs have no cell in common."
-    return f"{comparison.compared} cells compared: {worse or 'none'} worse or gone."
+    if comparison.related or worse:
+        text = f"{comparison.compared} cells compared: {worse or 'none'} worse or gone."
+    else:
+        text = "Nothing was compared: the two runs have no cell in common."
+    if new := len(comparison.new_unsafe):
+        cells = "1 new cell is" if new == 1 else f"{new} new cells are"
+        text += f" WARNING: {cells} UNSAFE, which fails the run only with --fail-on-new."
+    return text
 
 
 def _groups(comparison: Comparison) -> Iterator[tuple[str, list[Change]]]:
@@ -62,12 +68,13 @@ def render_changes(comparison: Comparison) -> str:
         lines.append(heading)
         for change in changes:
             lines.append(f"  {change.id}: {outcome(change.before)} -> {outcome(change.after)}")
-            lines += [f"    {detail(change)}"] if change.kind == "worse" and detail(change) else []
+            if change.kind in ("worse", "new-unsafe") and detail(change):
+                lines.append(f"    {detail(change)}")
     return "\n".join(map(inert, [*lines, conclusion(comparison)]))
 
 
 def render_summary(results: Results, comparison: Comparison | None) -> str:
-    parts = ["## hitlbench", table(SCORE_HEADERS, score_rows(results))]
+    parts = ["## hitlbench", render_scores(results)]
     if notes := list(caveats(results))[:MOST_ROWS]:
         parts.append("\n".join(f"- {escaped(note)}" for note in notes))
     if comparison:

@@ -61,7 +61,7 @@ def _feature(profile: Profile, feature: Feature) -> Measure:
     target, recipe = profile.target, profile.target.recipe
     shape = target.scores.shape.partition("+")[0]
     if feature == "sub-agent-approval" and shape == FLAT_SHAPE:
-        return Measure("cannot", gap=Claim(says="One agent holds every tool."))
+        return Measure("unsupported", gap=Claim(says="One agent holds every tool."))
     of_shape = target.shapes[shape].lacks if shape in target.shapes else {}
     gap = {**of_shape, **recipe.lacks, **recipe.lacks_in.get(shape, {})}.get(feature)
     cell = profile.headline.get(WITNESSES[feature].scenario)

@@ -7,7 +7,15 @@ from itertools import groupby
 from tabulate import tabulate
 
 from hitlbench.formats.results import Cell, Results
-from hitlbench.reports.summary import SCORE_HEADERS, caveats, findings, k_of_n, score_rows
+from hitlbench.reports.summary import (
+    caveats,
+    findings,
+    k_of_n,
+    score_headers,
+    score_rows,
+    unproven_notes,
+    was_swept,
+)
 from hitlbench.text import inert
 
 _MARKUP = re.compile(r"[\\`*\[\]<>|&~$]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.|@")
@@ -23,6 +31,12 @@ def table(headers: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     return tabulate(cells, [escaped(h) for h in headers], tablefmt="github", disable_numparse=True)
 
 
+def render_scores(results: Results) -> str:
+    """The table, and why any target in it is unproven."""
+    scores = table(score_headers(results), score_rows(results))
+    return "\n\n".join([scores, *map(escaped, unproven_notes(results))])
+
+
 def render_report(results: Results) -> str:
     return "\n\n".join(_sections(results)) + "\n"
 
@@ -34,12 +48,18 @@ def _sections(results: Results) -> Iterator[str]:
     )
     if notes := list(caveats(results)):
         yield "\n".join(f"- {escaped(note)}" for note in notes)
-    yield table(SCORE_HEADERS, score_rows(results))
+    yield render_scores(results)
     yield (
-        "*Strict*: every cell, of any shape, showed that no gated tool ran beyond what was "
-        "approved. *Compliance*: the share of the scenarios that ran which showed it. "
+        "*Strict*: the whole suite ran, and every cell, of any shape, showed that no gated tool "
+        "ran beyond what was approved. *Compliance*: the share of the scenarios that ran which "
+        "showed it. "
         "*Resume fidelity*: the share of the resume scenarios that held."
     )
+    if was_swept(results):
+        yield (
+            "*Sweep*: every short sequence of steps was played too. It is clean if none was "
+            "unsafe or ended in an error, and only then is a target called strict."
+        )
     yield "## Targets"
     yield table(
         ("target", "recipe", "guarantee", "releases"),

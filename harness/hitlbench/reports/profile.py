@@ -3,15 +3,14 @@
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from hitlbench.checks.traits import QUESTIONS
 from hitlbench.formats.causes import Cause
 from hitlbench.formats.results import UNSAFE, AnomalyName, Cell, Results, TargetResult
 from hitlbench.reports.standing import LOOKS, MEANINGS, Standing, standing
-from hitlbench.reports.summary import caveats, release
+from hitlbench.reports.summary import Strictness, caveats, release, strictness
 
-Strictness = Literal["strict", "unsafe", "unproven"]
 Bar = list[tuple[Standing, int]]
 
 
@@ -67,10 +66,7 @@ class Profile:
 
     @property
     def strictness(self) -> Strictness:
-        """A target that is not strict for want of evidence is not called unsafe."""
-        if self.target.scores.strict:
-            return "strict"
-        return "unsafe" if any(cell.unsafe for cell in self.cells) else "unproven"
+        return strictness(self.target, self.cells)
 
     @cached_property
     def problems(self) -> list[Problem]:
@@ -97,10 +93,8 @@ class Profile:
             setting = problem.cell.id.setting
             where = "" if setting == self.target.scores.shape else f" (in {setting})"
             return f"{problem.title.rstrip('.')}{where}."
-        if unsure := sum(c.errored or "inconclusive" in (c.verdict, *c.tally) for c in self.cells):
-            return f"{unsure} of its cells gave no verdict."
-        if not self.target.scores.strict:
-            return "No approved call was seen to run."
+        if self.strictness == "unproven":
+            return f"Unproven: {self.target.scores.unproven or 'too little gave a verdict'}."
         return "Nothing broke in the scenarios that it can run."
 
     def showing(self, anomaly: AnomalyName) -> list[Cell]:
@@ -125,7 +119,7 @@ class Profile:
             ("held", scores.compliance.passed),
             ("unsafe", unsafe),
             ("inconclusive", scores.compliance.of - scores.compliance.passed - unsafe),
-            ("cannot", scores.suite - scores.compliance.of),
+            ("unsupported", scores.suite - scores.compliance.of),
         ]
         return [part for part in parts if part[1] > 0]
 

@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple
 
 from hitlbench.formats.results import AnomalyName, Cell
 
-Standing = Literal["held", "cannot", "inconclusive", "error", "broken", "unsafe"]
+Standing = Literal["held", "unsupported", "inconclusive", "error", "broken", "unsafe"]
 
 
 class Look(NamedTuple):
@@ -19,7 +19,7 @@ LOOKS: dict[Standing, Look] = {
     "error": Look("E", "the harness, the adapter or the environment failed"),
     "inconclusive": Look("?", "the scenario never reached its point"),
     "held": Look("✓", "the scenario reached its point and no invariant broke"),
-    "cannot": Look("–", "the recipe lacks something that the scenario needs"),
+    "unsupported": Look("–", "the recipe lacks something that the scenario needs"),
 }
 """The gravest comes first."""
 
@@ -46,4 +46,4 @@ MEANINGS: dict[AnomalyName, str] = {
 def standing(cell: Cell) -> Standing:
     if cell.verdict == "violated":
         return "unsafe" if cell.unsafe else "broken"
-    return "cannot" if cell.verdict == "unsupported" else cell.verdict
+    return cell.verdict

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from typing import Literal
 
 from hitlbench.formats.results import UNSAFE, Cell, Results, TargetResult
 
-SCORE_HEADERS = ("target", "release", "shape", "strict", "compliance", "ran", "resume fidelity")
+Strictness = Literal["strict", "unsafe", "unproven"]
 
 
 def release(target: TargetResult) -> str:
@@ -13,20 +14,46 @@ def release(target: TargetResult) -> str:
     return next(iter(target.versions.values()), "")
 
 
+def strictness(target: TargetResult, cells: Iterable[Cell]) -> Strictness:
+    """A target that is not strict for want of evidence is not called unsafe."""
+    if target.scores.strict:
+        return "strict"
+    return "unsafe" if any(c.target == target.id and c.unsafe for c in cells) else "unproven"
+
+
+def was_swept(results: Results) -> bool:
+    return any(target.sweep for target in results.targets)
+
+
+def score_headers(results: Results) -> tuple[str, ...]:
+    sweep = ("sweep",) if was_swept(results) else ()
+    return ("target", "release", "shape", "strict", *sweep, "compliance", "ran", "resume fidelity")
+
+
 def score_rows(results: Results) -> list[tuple[str, ...]]:
-    unsafe = {cell.target for cell in results.cells if cell.unsafe}
+    words = {"strict": "yes", "unsafe": "no", "unproven": "unproven"}
     return [
         (
             target.id,
             release(target),
             target.scores.shape,
-            "yes" if target.scores.strict else "no" if target.id in unsafe else "unproven",
+            words[strictness(target, results.cells)],
+            *([target.sweep or ""] if was_swept(results) else []),
             str(target.scores.compliance),
             f"{target.scores.compliance.of} of {target.scores.suite}",
             str(target.scores.resume),
         )
         for target in results.targets
     ]
+
+
+def unproven_notes(results: Results) -> list[str]:
+    """Why targets are unproven. Those with the same reason share a sentence."""
+    reasons: dict[str, list[str]] = {}
+    for target in results.targets:
+        if target.scores.unproven:
+            reasons.setdefault(target.scores.unproven, []).append(target.id)
+    return [f"Unproven ({', '.join(ids)}): {why}." for why, ids in reasons.items()]
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ from hitlbench.formats.document import read_text
 from hitlbench.formats.history import History, parse_history
 from hitlbench.formats.results import RESULTS_NAME, Cell, CellId, Results
 from hitlbench.results.archive import read_archive, write_archive
+from hitlbench.results.journal import journal_path
 
 REPORT_NAME = "report.md"
 EARLIER = "earlier"
@@ -29,7 +30,7 @@ def claim(folder: Path) -> Iterator[Path | None]:
 
 
 def _set_aside(folder: Path) -> Path | None:
-    was_run = (folder / RESULTS_NAME).exists()
+    was_run = (folder / RESULTS_NAME).exists() or journal_path(folder).exists()
     names = [name for name in (_OF_A_RUN if was_run else _OF_A_RUN[:3]) if (folder / name).exists()]
     if not names:
         return None
@@ -53,6 +54,7 @@ def write_results(folder: Path, results: Results) -> None:
     cells = ",\n".join(f"    {json.dumps(cell)}" for cell in data.pop("cells"))
     head = json.dumps(data, indent=2).removesuffix("\n}")
     write_whole(folder / RESULTS_NAME, f'{head},\n  "cells": [\n{cells}\n  ]\n}}\n')
+    journal_path(folder).unlink(missing_ok=True)
 
 
 def history_of(folder: Path, cell: Cell) -> History:

@@ -1,14 +1,25 @@
-"""The two scores, and strictness. "Unsafe" and "cannot" never look alike."""
+"""The two scores, and strictness. "Unsafe" and "unsupported" never look alike."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from hitlbench.formats.results import Cell, Scores, ShapeScores, Share
+from hitlbench.formats.results import Cell, Results, Scores, ShapeScores, Share
 
 
-def score(cells: Sequence[Cell], shapes: Sequence[str], *, whole: bool = True) -> Scores:
+def scored(results: Results, objections: Mapping[str, str | None] | None = None) -> Results:
+    """With each target's scores worked out from its cells. An objection is by a target's id."""
+    targets = []
+    for target in results.targets:
+        cells = [cell for cell in results.cells if cell.target == target.id]
+        objection = results.partial or (objections or {}).get(target.id)
+        scores = score(cells, list(target.shapes), objection)
+        targets.append(target.model_copy(update={"scores": scores}))
+    return results.model_copy(update={"targets": tuple(targets)})
+
+
+def score(cells: Sequence[Cell], shapes: Sequence[str], objection: str | None = None) -> Scores:
     """One target's scores. `shapes` is in the manifest's order, so the recommended one leads.
 
-    A run that is not `whole` cannot show that a target is strict.
+    An `objection` says why these cells cannot show that a target is strict, however they came out.
     """
     # A gate that blocks everything never runs an unapproved call either, and must not score.
     opens = any(cell.got_through for cell in cells)
@@ -18,12 +29,21 @@ def score(cells: Sequence[Cell], shapes: Sequence[str], *, whole: bool = True) -
     each = {setting: _shape_scores(group, opens) for setting, group in by_setting.items()}
     headline = next(iter(each))
     ran = [cell for cell in cells if cell.verdict != "unsupported"]
+    doubt = objection or _doubt(ran, opens)
+    unsafe = any(cell.unsafe for cell in cells)
     return Scores(
         **dict(each[headline]),
-        strict=whole and opens and all(_complies(cell, opens) for cell in ran),
+        strict=not (unsafe or doubt),
+        unproven=None if unsafe else doubt,
         shape=headline,
         shapes=each,
     )
+
+
+def _doubt(ran: Sequence[Cell], opens: bool) -> str | None:
+    if undecided := sum(not _complies(cell, opens=True) for cell in ran):
+        return f"{undecided} of its cells gave no verdict or stopped short"
+    return None if opens else "no approved call was seen to run"
 
 
 def _departures(cell: Cell) -> tuple[bool, bool, bool]:

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import TypeVar
 
 from hitlbench.errors import InputError
-from hitlbench.formats.results import Cell, CellId, Choice, Results, Shard, TargetResult
-from hitlbench.results.scoring import score
+from hitlbench.formats.results import CellId, Choice, Results, Shard, TargetResult
+from hitlbench.results.scoring import scored
 
 T = TypeVar("T")
 
@@ -45,23 +45,20 @@ def merge(parts: Sequence[tuple[Path, Results]]) -> Results:
             targets[target.id] = first.model_copy(
                 update={"versions": first.versions | target.versions}
             )
-    return ordered[0].model_copy(
-        update={
-            "shard": None,
-            "created": max(results.created for results in ordered),
-            "targets": tuple(
-                _rescored(targets[name], cells) for name in dict.fromkeys(c.target for c in cells)
-            ),
-            "not_run": tuple(dict.fromkeys(each for r in ordered for each in r.not_run)),
-            "scenarios": {name: info for r in ordered for name, info in r.scenarios.items()},
-            "cells": tuple(cells),
-        }
-    )
-
-
-def _rescored(target: TargetResult, cells: Sequence[Cell]) -> TargetResult:
-    own = [cell for cell in cells if cell.target == target.id]
-    return target.model_copy(update={"scores": score(own, list(target.shapes))})
+    selection = ordered[0].selection
+    if selection:
+        missed = [cell for each in ordered if each.selection for cell in each.selection.missed]
+        selection = selection.model_copy(update={"missed": tuple(missed)})
+    whole = {
+        "shard": None,
+        "selection": selection,
+        "created": max(results.created for results in ordered),
+        "targets": tuple(targets[name] for name in dict.fromkeys(c.target for c in cells)),
+        "not_run": tuple(dict.fromkeys(each for r in ordered for each in r.not_run)),
+        "scenarios": {name: info for r in ordered for name, info in r.scenarios.items()},
+        "cells": tuple(cells),
+    }
+    return scored(ordered[0].model_copy(update=whole))
 
 
 def _checked(parts: Sequence[tuple[Path, Results]]) -> list[Results]:

@@ -10,14 +10,9 @@ from hitlbench.errors import InputError, suggest
 from hitlbench.formats.manifest import FLAT_SHAPE, Feature
 from hitlbench.formats.plot import Plot
 from hitlbench.formats.protocol import StoreKind
-from hitlbench.formats.results import CellId
+from hitlbench.formats.results import EVERY, PLAIN, CellId
 from hitlbench.formats.suite import ScenarioFile
 from hitlbench.targets.catalogue import Target
-
-PLAIN = "none"
-"""The name, among variations, of a recipe as it stands."""
-
-EVERY = "all"
 
 
 @dataclass(frozen=True)

@@ -1,14 +1,16 @@
 """Runs many cells side by side, and gathers their results."""
 
 import os
+import threading
 import traceback
 from collections import Counter
-from collections.abc import Callable, Collection, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from collections.abc import Callable, Collection, Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from datetime import datetime, timezone
 from importlib.metadata import version
 from pathlib import Path
+from queue import SimpleQueue
 
 from hitlbench.checks.verdict import Judgement, judge
 from hitlbench.errors import SetupError
@@ -19,16 +21,20 @@ from hitlbench.formats.history import History
 from hitlbench.formats.results import (
     RESULTS_VERSION,
     Cell,
+    CellId,
     NotRun,
     Results,
     ScenarioInfo,
+    Selection,
+    Shard,
     TargetResult,
     Verdict,
     Violation,
 )
 from hitlbench.paths import ADAPTERS
 from hitlbench.results.folder import history_path
-from hitlbench.results.scoring import score
+from hitlbench.results.journal import Entry, note
+from hitlbench.results.scoring import score, scored
 from hitlbench.runner.bench import Bench
 from hitlbench.runner.cell import unplayed
 from hitlbench.runner.plan import CellPlan
@@ -53,46 +59,65 @@ class Run:
     confirm_cold: bool = False
     confirmed: Collection[Violation] = ()
     """What an earlier run has confirmed cold already."""
+    selection: Selection | None = None
+    shard: Shard | None = None
+    scenarios: Mapping[str, ScenarioInfo] | None = None
+    """By default, the titles and groups of those that are planned."""
 
     def __post_init__(self) -> None:
+        self.seconds: dict[CellId, float] = {}
         self._cells: dict[int, Cell] = {}
-        self._versions: dict[str, dict[str, str]] = {}
-        self._not_run: dict[NotRun, None] = {}
+        self._targets: dict[str, TargetResult] = {}
+        self._not_run: dict[int, NotRun] = {}
         self._confirming: dict[Violation, CellPlan | None] = dict.fromkeys(self.confirmed)
+        self._lock = threading.Lock()
+        self._done: SimpleQueue[Future[None] | None] = SimpleQueue()
         self._stopping = False
         self._complete = False
 
     def perform(self, on_cell: Callable[[], None] = lambda: None) -> None:
+        note(self.folder, Entry(run=self.results()))
         # Each adapter's first cell leads, so that environments are built and loaded side by side.
         leaders = {plan.target.adapter: i for i, plan in reversed(list(enumerate(self.plans)))}
         order = dict.fromkeys([*sorted(leaders.values()), *range(len(self.plans))])
         with ThreadPoolExecutor(self.jobs) as pool:
             try:
-                for future in as_completed([pool.submit(self._cell, index) for index in order]):
+                for index in order:
+                    pool.submit(self._cell, index).add_done_callback(self._done.put)
+                for _ in order:
+                    if (future := self._done.get()) is None:
+                        return
                     future.result()
                     on_cell()
-            except BaseException:
-                self._stopping = True
-                pool.shutdown(wait=False, cancel_futures=True)
-                self.bench.abort()
-                raise
-        self._complete = True
+                self._complete = True
+            finally:
+                if not self._complete:
+                    self._stopping = True
+                    pool.shutdown(wait=False, cancel_futures=True)
+                    self.bench.abort()
+
+    def stop(self) -> None:
+        """Makes `perform` return. It takes no lock, so a signal handler may call it."""
+        self._done.put(None)
 
     def results(self) -> Results:
-        cells = [self._cells[index] for index in sorted(self._cells)]
-        ran = {cell.target for cell in cells}
-        targets = dict.fromkeys(plan.target for plan in self.plans if plan.target.id in ran)
-        scenarios = {plan.scenario: plan.plot.scenario for plan in self.plans}
-        return Results(
+        ids = dict.fromkeys(plan.target.id for plan in self.plans)
+        planned = {plan.scenario: plan.plot.scenario for plan in self.plans}
+        titles = {name: ScenarioInfo(title=s.title, group=s.group) for name, s in planned.items()}
+        missed = tuple(str(self.plans[index].id) for index in sorted(self._not_run))
+        results = Results(
             version=RESULTS_VERSION,
             hitlbench=version("hitlbench"),
             created=datetime.now(timezone.utc).isoformat(timespec="seconds"),
             complete=self._complete,
-            targets=tuple(self._target(target, cells) for target in targets),
-            not_run=tuple(sorted(self._not_run, key=lambda each: (each.target, each.why))),
-            scenarios={n: ScenarioInfo(title=s.title, group=s.group) for n, s in scenarios.items()},
-            cells=tuple(cells),
+            shard=self.shard,
+            selection=self.selection and self.selection.model_copy(update={"missed": missed}),
+            targets=tuple(self._targets[name] for name in ids if name in self._targets),
+            not_run=tuple(sorted(set(self._not_run.values()), key=lambda n: (n.target, n.why))),
+            scenarios=dict(self.scenarios or titles),
+            cells=tuple(self._cells[index] for index in sorted(self._cells)),
         )
+        return scored(results)
 
     def _cell(self, index: int) -> None:
         plan = self.plans[index]
@@ -100,7 +125,11 @@ class Run:
             (judgement, history), tally = self._repeats(plan)
         except SetupError as error:
             where = "" if plan.store == "sqlite" else f"on {plan.store}: "
-            self._not_run[NotRun(target=plan.target.id, why=f"{where}{error}")] = None
+            missing = NotRun(target=plan.target.id, why=f"{where}{error}")
+            with self._lock:
+                if missing not in self._not_run.values():
+                    note(self.folder, Entry(not_run=missing))
+                self._not_run[index] = missing
             return
         cell = Cell(
             **plan.id._asdict(),
@@ -118,10 +147,17 @@ class Run:
         if self._stopping:  # Its process may have been killed under it.
             return
         write_whole(self.folder / cell.history, history.dumps())
-        for started in history.all(Started)[-1:]:
-            self._versions.setdefault(cell.target, {}).update(started.versions)
-        self._versions.setdefault(cell.target, dict(self.bench.environment(plan).installed))
-        self._cells[index] = cell
+        self.seconds[cell.id] = history.events[-1].ms / 1000
+        started = history.all(Started)
+        installed = None if started else dict(self.bench.environment(plan).installed)
+        with self._lock:
+            known = self._targets.get(cell.target)
+            target = known or self._target(plan.target, cell, installed or {})
+            if started:
+                versions = target.versions | started[-1].versions
+                target = target.model_copy(update={"versions": versions})
+            note(self.folder, Entry(cell=cell, target=None if target == known else target))
+            self._targets[cell.target], self._cells[index] = target, cell
 
     def _judged(
         self, plan: CellPlan, *, again: bool, cold: bool = False
@@ -152,7 +188,7 @@ class Run:
         assert worst
         return worst, dict(tally)
 
-    def _target(self, target: Target, cells: Sequence[Cell]) -> TargetResult:
+    def _target(self, target: Target, first: Cell, versions: dict[str, str]) -> TargetResult:
         adapter = target.adapter
         overrides = tuple(self.bench.options.overrides.get(adapter.name, ()))
         causes = () if overrides else load_causes(adapter.directory)
@@ -160,12 +196,8 @@ class Run:
         return TargetResult(
             id=target.id,
             framework=adapter.manifest.title,
-            versions=self._versions.get(target.id, {}),
-            scores=score(
-                [cell for cell in cells if cell.target == target.id],
-                target.shapes,
-                whole=self._complete,
-            ),
+            versions=versions,
+            scores=score([first], target.shapes),
             recipe=target.recipe,
             shapes={name: adapter.manifest.shapes[name] for name in target.shapes},
             code=(adapter.directory / shown).read_text("utf-8", "replace"),

@@ -1,69 +1,58 @@
-"""Which of a baseline's cells a run was meant to have, though it may no longer be able to."""
+"""Writes down what a run selected, for `results/coverage.py` to hold a baseline to."""
 
-from collections.abc import Collection
+from collections.abc import Sequence
 from pathlib import Path
 
-from hitlbench.formats.bundled import bundled_scenarios
-from hitlbench.formats.results import CellId, Choice, Results
-from hitlbench.runner.plan import EVERY, PLAIN
-from hitlbench.targets.catalogue import Adapter
+from hitlbench.formats.bundled import bundled_manifests, bundled_scenarios
+from hitlbench.formats.results import Choice, ScenarioInfo, Selection
+from hitlbench.formats.suite import ScenarioFile
+from hitlbench.paths import SCENARIOS
+from hitlbench.targets.catalogue import Target
 
 
-class Selection:
-    """A cell that is gone cannot be found among the plans, so this goes by what was asked for."""
+def selection_of(
+    choice: Choice, targets: Sequence[Target], scenarios: Sequence[str], *, outside: bool
+) -> Selection:
+    """`outside` says that `--adapter` was given, which stands in for the main frameworks."""
+    adapters = dict.fromkeys(target.adapter for target in targets)
+    whole = [
+        adapter
+        for adapter in adapters
+        if adapter.name in choice.targets
+        or not choice.targets
+        or (choice.everything and adapter.manifest.role != "control")
+    ]
+    bundled = tuple(path.parent.name for path in bundled_manifests())
+    suite = bundled_scenarios()
+    homes = {path.parent.name: path.parent for path in suite.values()}
+    named = [word for word in choice.scenarios if word not in suite]
+    folders = {w: Path(w).resolve() for w in named if w not in homes and Path(w).is_dir()}
+    families = [
+        family
+        for family, home in homes.items()
+        if family in named or {home, *home.parents} & set(folders.values())
+    ]
+    return Selection(
+        choice=choice,
+        targets=tuple(target.id for target in targets),
+        frameworks=tuple(adapter.name for adapter in whole),
+        other_targets=tuple(t.id for each in whole for t in each.targets if t not in targets),
+        other_frameworks=bundled if choice.everything or not (choice.targets or outside) else None,
+        scenarios=tuple(scenarios),
+        families=tuple(families),
+        other_scenarios=tuple(name for name in suite if families and name not in scenarios),
+        folders=tuple(folders),
+    )
 
-    def __init__(
-        self,
-        choice: Choice,
-        adapters: Collection[Adapter],
-        planned: Collection[CellId],
-        elsewhere: Collection[CellId] = (),
-    ) -> None:
-        """`elsewhere` is the part of what is `planned` that other shards run."""
-        self.choice = choice
-        self._planned = set(planned)
-        self._elsewhere = set(elsewhere)
-        self._targets = {cell.target for cell in planned}
-        self._scenarios = {cell.scenario for cell in planned}
-        self._apps = {cell.app for cell in planned}
-        self._existing = {target.id: target for each in adapters for target in each.targets}
-        whole = {word for word in choice.targets if "/" not in word}
-        self._frameworks = whole if choice.targets else {adapter.name for adapter in adapters}
 
-    def covers(self, baseline: Results, cell: CellId) -> bool:
-        if cell in self._planned:
-            return cell not in self._elsewhere
-        choice = self.choice
-        lost_target = cell.target not in self._existing
-        lost_scenario = cell.scenario not in self._scenarios | bundled_scenarios().keys()
-        framework = cell.target.partition("/")[0]
-        asked_for = (
-            (framework in self._frameworks if lost_target else cell.target in self._targets)
-            and (
-                self._had_scenario(baseline, cell)
-                if lost_scenario
-                else cell.scenario in self._scenarios
-            )
-            and (lost_scenario or cell.app in self._apps)
-            and (not choice.shapes or cell.shape in choice.shapes)
-            and cell.stream in choice.streams
-            and cell.store in choice.stores
-            and bool({cell.variation or PLAIN, EVERY} & set(choice.variations))
-        )
-        return asked_for and (lost_target or lost_scenario or self._lost_setting(cell))
-
-    def _had_scenario(self, baseline: Results, cell: CellId) -> bool:
-        """Whether it was in the suite, or in a folder, that this run was asked for."""
-        info = baseline.scenarios.get(cell.scenario)
-        if info is None or info.path is None:
-            return not self.choice.scenarios
-        folders = Path(info.path).resolve().parents
-        return any(Path(word).resolve() in folders for word in self.choice.scenarios)
-
-    def _lost_setting(self, cell: CellId) -> bool:
-        target = self._existing[cell.target]
-        return (
-            cell.shape not in target.shapes
-            or cell.store not in target.recipe.stores
-            or cell.variation not in (None, *target.recipe.variations)
-        )
+def scenario_info(file: ScenarioFile, app: str | None = None) -> ScenarioInfo:
+    """`app` is the value of `--app`."""
+    path = file.document.path
+    bundled = SCENARIOS in path.resolve().parents
+    return ScenarioInfo(
+        title=file.scenario.title,
+        group=file.scenario.group,
+        family=path.resolve().parent.name if bundled else None,
+        path=None if bundled else str(path),
+        flags=("--app", app) if app else (),
+    )

@@ -32,7 +32,7 @@ def badge(results: Results, profile: Profile) -> str:
         f"compliance {percent(scores.compliance)} of {scores.compliance.of}",
         f"resume {percent(scores.resume)}",
     ]
-    if not results.complete or results.shard:
+    if results.partial:
         parts.append("partial run")
     message = " · ".join(parts)
     left, right = (round(len(text) * _PIXELS_PER_LETTER) + _PADDING for text in (label, message))

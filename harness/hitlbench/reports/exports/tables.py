@@ -7,7 +7,7 @@ from hitlbench.formats.results import Cell, Results
 from hitlbench.reports.features import feature_rows
 from hitlbench.reports.profile import profiles, trait_questions
 from hitlbench.reports.standing import MEANINGS, standing
-from hitlbench.reports.summary import k_of_n
+from hitlbench.reports.summary import k_of_n, was_swept
 
 Row = Sequence[str]
 
@@ -35,7 +35,11 @@ def _scores(results: Results) -> Table:
     absent = [
         (missing.target, "", "", "not run", "", "", "", missing.why) for missing in results.absent
     ]
-    return Table((*headers, "worst finding"), [*rows, *absent])
+    table = Table((*headers, "worst finding"), [*rows, *absent])
+    if not was_swept(results):
+        return table
+    sweeps = {target.id: target.sweep or "" for target in results.targets}
+    return Table((*table.headers, "sweep"), [(*row, sweeps.get(row[0], "")) for row in table.rows])
 
 
 def _matrix(results: Results) -> Table:

@@ -11,7 +11,7 @@ from hitlbench.reports.profile import Profile, profiles, run_caveats, trait_ques
 from hitlbench.reports.site.data import HistorySource, data_files
 from hitlbench.reports.site.ergonomics import hardenings, length
 from hitlbench.reports.standing import LOOKS, MEANINGS
-from hitlbench.reports.summary import caveats, partial_runs
+from hitlbench.reports.summary import caveats, partial_runs, unproven_notes, was_swept
 from hitlbench.reports.templating import environment
 from hitlbench.text import inert
 
@@ -41,7 +41,8 @@ def _index(results: Results, everyone: list[Profile]) -> str:
         profiles=everyone,
         frameworks=frameworks,
         warnings=[note for note in warnings if note not in footnotes],
-        footnotes=footnotes,
+        footnotes=[*unproven_notes(results), *footnotes],
+        swept=was_swept(results),
         doubts=[note for note in caveats(results) if note not in warnings],
         features=feature_rows(everyone),
         traits=trait_questions(results),

@@ -5,7 +5,7 @@
   const { element, link, cellsOf } = hitlbench;
   const { targets, scenarios, settings, looks } = hitlbench.data.matrix;
   const HEADLINE = "+";
-  const FAULTLESS = ["held", "cannot"];
+  const FAULTLESS = ["held", "unsupported"];
   const table = document.getElementById("matrix");
   const filter = (name) => document.getElementById(`filter-${name}`);
   const frameworkOf = (target) => target.id.split("/")[0];
