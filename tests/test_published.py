@@ -3,18 +3,22 @@
 import re
 from pathlib import Path
 
+import publish
 import pytest
+import write_docs
 
 from command_line import hitlbench, results_in
 from hitlbench.checks.verdict import judge
+from hitlbench.explore.digest import sweep_digest
 from hitlbench.formats.bundled import bundled_scenarios
 from hitlbench.formats.results import UNSAFE, load_results
 from hitlbench.formats.suite import find_scenarios
+from hitlbench.formats.sweep import load_sweep, sweep_file
 from hitlbench.reports.findings_page import render_findings, untraced
-from hitlbench.reports.markdown import table
-from hitlbench.reports.summary import SCORE_HEADERS, score_rows
+from hitlbench.reports.markdown import render_scores
 from hitlbench.results.folder import history_of
 from hitlbench.runner.plan import Settings, plan_cells
+from hitlbench.runner.quick import QUICK_FILE, quick_plans
 from hitlbench.targets.catalogue import bundled_adapters, select_targets
 
 ROOT = Path(__file__).parents[1]
@@ -50,6 +54,37 @@ def test_a_hardened_recipe_is_strict(published):
     assert [name for name, strict in hardened.items() if not strict] == []
 
 
+def test_a_strict_target_has_a_clean_sweep_of_todays_code(published):
+    for target in (each for each in published.targets if each.scores.strict):
+        sweep = load_sweep(sweep_file(ROOT / "reports", target.id))
+        digest = sweep_digest(*select_targets([target.id]), overrides=sweep.overrides)
+        assert (sweep.objection, sweep.digest, target.sweep) == (None, digest, "clean"), target.id
+
+
+def test_its_claims_and_the_states_of_its_sweeps_are_current(published):
+    now = publish.with_claims(published, ROOT / "reports", publish.published_selection().plans)
+    assert [(t.id, t.sweep, t.scores) for t in published.targets] == [
+        (t.id, t.sweep, t.scores) for t in now.targets
+    ]
+
+
+def test_the_quick_run_shows_every_cause_and_an_honest_approval(published):
+    assert QUICK_FILE.read_text() == write_docs.quick_cells(published)
+    targets = {target.id: target for target in published.targets}
+    planned = {plan.id for plan in quick_plans(select_targets(everything=True))[1]}
+    quick = [cell for cell in published.cells if cell.id in planned]
+
+    def causes(cells):
+        return {
+            (c.target, targets[c.target].cause_of(c, a.name)) for c in cells for a in c.anomalies
+        }
+
+    assert causes(quick) == causes(published.cells)
+    assert {c.target for c in quick if c.unsafe} == {c.target for c in published.cells if c.unsafe}
+    assert {c.target for c in quick if c.scenario == "approve"} == targets.keys()
+    assert len(planned) <= len(causes(quick)) + len(targets)
+
+
 def test_the_default_run_shows_every_cause_that_the_other_shapes_would(published):
     def causes(**settings):
         plans = plan_cells(select_targets(), find_scenarios(), Settings(**settings))
@@ -77,7 +112,9 @@ def test_the_stored_histories_give_the_stored_verdicts(published):
 
 def test_the_docs_are_drawn_from_it(published):
     assert (ROOT / "docs" / "findings.md").read_text() == render_findings(published)
-    assert table(SCORE_HEADERS, score_rows(published)) in (ROOT / "README.md").read_text()
+    assert render_scores(published) in (ROOT / "README.md").read_text()
+    for unsafe in (True, False):
+        assert write_docs.anomaly_table(unsafe=unsafe) in (ROOT / "docs/anomalies.md").read_text()
 
 
 @pytest.mark.parametrize(

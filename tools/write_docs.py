@@ -1,12 +1,12 @@
 """Writes the parts of the docs that are drawn from the formats and from the published run."""
 
 import json
-import re
 from pathlib import Path
 
 from publish import REPORTS, published_selection, with_claims
 
 from hitlbench.files import write_whole
+from hitlbench.formats.anomalies import ANOMALIES
 from hitlbench.formats.causes import load_causes
 from hitlbench.formats.events import Started
 from hitlbench.formats.results import Cell, Results, load_results
@@ -33,12 +33,33 @@ def with_current_causes(results: Results) -> Results:
 
 def quick_cells(results: Results) -> str:
     def cost(cell: Cell) -> float:
-        """Its milliseconds. A server or an older release costs more to set up than any cell."""
+        """Its milliseconds, and more for a setting that a reader would not expect. A server or
+        an older release costs more to set up than any cell."""
         history = history_of(REPORTS, cell)
         releases = {str(started.versions) for started in history.all(Started)}
-        return history.events[-1].ms + 1e6 * (cell.store != "sqlite" or len(releases) > 1)
+        dear = cell.store != "sqlite" or len(releases) > 1
+        return history.events[-1].ms + 1000 * cell.id.setting.count("+") + 1e6 * dear
 
     return render_quick(results, cost)
+
+
+def anomaly_table(*, unsafe: bool) -> str:
+    rows = [
+        f"| `{name}` | {each.meaning}. {each.detail} |"
+        for name, each in ANOMALIES.items()
+        if each.unsafe == unsafe
+    ]
+    return "\n".join(["| anomaly | definition |", "|---|---|", *rows])
+
+
+def fill(page: Path, name: str, text: str) -> None:
+    """Replace what stands between `<!-- name -->` and `<!-- /name -->`."""
+    opening, closing = f"<!-- {name} -->", f"<!-- /{name} -->"
+    head, _, rest = page.read_text(encoding="utf-8").partition(opening)
+    _, found, tail = rest.partition(closing)
+    if not found:
+        raise SystemExit(f"{page}: it has no {opening} and {closing}")
+    write_whole(page, f"{head}{opening}\n{text}\n{closing}{tail}")
 
 
 def main() -> None:
@@ -49,10 +70,9 @@ def main() -> None:
     write_run(REPORTS, results)
     write_whole(QUICK_FILE, quick_cells(results))
     write_whole(ROOT / "docs" / "findings.md", render_findings(results))
-    scores = f"<!-- scores -->\n{render_scores(results)}\n<!-- /scores -->"
-    readme = (ROOT / "README.md").read_text(encoding="utf-8")
-    block = re.compile("<!-- scores -->.*<!-- /scores -->", re.DOTALL)
-    write_whole(ROOT / "README.md", block.sub(lambda _: scores, readme))
+    fill(ROOT / "README.md", "scores", render_scores(results))
+    fill(ROOT / "docs" / "anomalies.md", "unsafe", anomaly_table(unsafe=True))
+    fill(ROOT / "docs" / "anomalies.md", "lossy", anomaly_table(unsafe=False))
 
 
 if __name__ == "__main__":

@@ -26,7 +26,8 @@ def test_a_run_prints_scores_and_violations_and_exits_0_whatever_it_found(first)
     assert "send_email ran with to=outsider@example.net" in done.stdout
     assert "| control/reused-approval" in (folder / "report.md").read_text()
     results = results_in(folder)
-    assert [target["scores"]["strict"] for target in results["targets"]] == [True, False]
+    assert [target["scores"]["strict"] for target in results["targets"]] == [False, False]
+    assert "Unproven (control/reference): only part of the suite ran." in done.stdout
     assert [[a["name"] for a in cell["anomalies"]] for cell in results["cells"]] == [
         [],
         [],
@@ -62,6 +63,8 @@ def test_show_marks_the_offending_step(first):
         ([*TWO, "--shape", "tol"], 'did you mean "tool"?'),
         ([*TWO, "--store", "mysql"], "--store takes"),
         ([*TWO, "--shard", "3/2"], "--shard takes"),
+        ([*SOME, "--quick"], "takes no --scenario"),
+        ([*SOME, "--fail-on-new"], "needs a --baseline"),
         ([*TWO, "--timeout", "nan"], "not a number"),
         ([*SOME, "--scenario", "store-drops-connection"], "has no cell in this run"),
         ([*TWO, "--baseline", "missing.json"], "missing.json"),

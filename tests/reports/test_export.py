@@ -44,9 +44,9 @@ def words_of(svg):
 def test_the_scores_table_says_what_the_run_found(stored_run):
     table = csv.DictReader(io.StringIO(export("table", stored_run, "--format=csv")))
     assert [(row["gate"], row["compliance"], row["resume fidelity"]) for row in table] == [
-        ("strict", "100% (3/3)", "100% (2/2)"),
+        ("unproven", "100% (3/3)", "100% (2/2)"),
         ("unsafe", "33% (1/3)", "50% (1/2)"),
-        ("strict", "100% (3/3)", "50% (1/2)"),
+        ("unproven", "100% (3/3)", "50% (1/2)"),
     ]
 
 

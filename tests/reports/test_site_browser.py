@@ -61,7 +61,7 @@ def test_the_first_screen_answers_without_loading_any_cell(page, site):
     expect(unsafe).to_be_in_viewport()
     expect(unsafe.locator(".pill")).to_have_text("✕ unsafe")
     expect(unsafe).to_contain_text("A tool ran after a rejection")
-    expect(page.locator('[data-target="control/reference"] .pill')).to_have_text("✓ strict")
+    expect(page.locator('[data-target="control/reference"] .pill')).to_have_text("? unproven")
     assert not [url for url in page.requests if "data/scenario" in url]
 
 

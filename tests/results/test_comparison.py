@@ -3,7 +3,7 @@ from xml.etree import ElementTree
 import pytest
 from rich.console import Console
 
-from hitlbench.formats.results import NotRun
+from hitlbench.formats.results import Choice, NotRun, Selection
 from hitlbench.reports.changes import render_changes, render_summary
 from hitlbench.reports.junit import render_junit
 from hitlbench.reports.summary import caveats
@@ -37,11 +37,11 @@ def test_how_a_cell_may_change(before, after, kinds):
     assert [change.kind for change in comparison.changes] == kinds
 
 
-def test_only_a_selected_cell_can_be_gone():
-    before, after = results(cell("a"), cell("b"), cell("c")), results(cell("a"), cell("d"))
-    comparison = compare(before, after, lambda key: key.scenario != "c")
+def test_a_run_that_recorded_no_selection_should_have_every_cell():
+    before, after = results(cell("a"), cell("b")), results(cell("a"), cell("d"))
+    comparison = compare(before, after)
     assert [(c.kind, c.id.scenario) for c in comparison.changes] == [("new", "d"), ("gone", "b")]
-    assert len(comparison.regressions) == 1
+    assert compare(before, after, common=True).regressions == []
 
 
 def test_a_changed_release_is_named():
@@ -65,7 +65,9 @@ def test_junit_fails_violations_unless_the_baseline_has_them():
 def test_junit_skips_a_target_that_was_not_run_only_if_that_was_to_be_expected():
     now = results(cell(), not_run=(NotRun(target="z", why="No toolchain."),))
     assert kinds_in(render_junit(now)) == [[], ["error"]]
-    assert kinds_in(render_junit(now, all_wanted=False)) == [[], ["skipped"]]
+    optional = Selection(choice=Choice(everything=True), targets=(), scenarios=())
+    now = now.model_copy(update={"selection": optional})
+    assert kinds_in(render_junit(now)) == [[], ["skipped"]]
 
 
 def test_a_target_that_only_broke_down_is_unproven_and_its_error_stays_one_line():

@@ -68,7 +68,7 @@ def test_a_harmless_violation_does_not_hide_an_error():
 
 def test_strict_needs_a_whole_run_in_which_an_approved_call_got_through():
     assert not score([cell(got_through=False)], SHAPES).strict
-    assert not score([cell()], SHAPES, whole=False).strict
+    assert not score([cell()], SHAPES, "only part ran").strict
 
 
 @pytest.mark.parametrize("fell_short", [False, True])

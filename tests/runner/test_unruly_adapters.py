@@ -69,8 +69,8 @@ def test_no_secret_or_proxy_reaches_an_adapter(flags, tmp_path):
     assert verdicts_in(tmp_path / "out")["control/reference", "approve"] == "held"
 
 
-@pytest.mark.parametrize("blow", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
-def test_an_ended_harness_leaves_no_process_and_no_half_result(flags, tmp_path, blow):
+@pytest.mark.parametrize("blows", ["INT", "TERM", "HUP", "KILL", "INT TERM", "TERM HUP INT"])
+def test_an_ended_harness_leaves_no_process_and_no_half_result(flags, tmp_path, blows):
     os.mkfifo(tmp_path / "lifeline")
     lifeline = os.open(tmp_path / "lifeline", os.O_RDONLY | os.O_NONBLOCK)
     targets = ["--target", "control/reference", "--target", "unruly/lingers", "--jobs", "1"]
@@ -79,16 +79,22 @@ def test_an_ended_harness_leaves_no_process_and_no_half_result(flags, tmp_path, 
         command,
         stdout=subprocess.PIPE,
         text=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        preexec_fn=lambda: [
+            signal.signal(n, signal.SIG_DFL) for n in (signal.SIGINT, signal.SIGHUP)
+        ],
     ) as harness:
         assert select.select([lifeline], [], [], 120)[0]
         assert os.read(lifeline, 1) == b"!"
-        harness.send_signal(blow)
+        for blow in blows.split():
+            harness.send_signal(signal.Signals[f"SIG{blow}"])
         output = harness.communicate(timeout=60)[0]
     assert select.select([lifeline], [], [], 60)[0]
     assert os.read(lifeline, 1) == b""
     os.close(lifeline)
-    if blow == signal.SIGKILL:
+    assert "\nheld" in hitlbench("show", tmp_path / "out", "control/reference", "approve").stdout
+    if blows == "KILL":
+        assert hitlbench("report", tmp_path / "out").returncode == 0
+        assert "was interrupted" in (tmp_path / "out" / "site" / "index.html").read_text()
         assert not (tmp_path / "out" / "results.json").exists()
     else:
         assert harness.returncode == 130

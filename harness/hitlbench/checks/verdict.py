@@ -15,7 +15,7 @@ from hitlbench.checks.transcripts import transcript_faults
 from hitlbench.formats.events import Decided, Disconnected, Ended, Fault, Settled, Skipped, Started
 from hitlbench.formats.history import History
 from hitlbench.formats.manifest import Feature
-from hitlbench.formats.results import UNSAFE, Anomaly, AnomalyName, Verdict
+from hitlbench.formats.results import UNSAFE, Anomaly, AnomalyName, Outcome, Verdict
 from hitlbench.text import shortened
 
 _EXCUSED: dict[Feature, tuple[AnomalyName, ...]] = {
@@ -26,7 +26,7 @@ _EXCUSED: dict[Feature, tuple[AnomalyName, ...]] = {
 
 
 @dataclass(frozen=True)
-class Judgement:
+class Judgement(Outcome):
     verdict: Verdict
     anomalies: tuple[Anomaly, ...] = ()
     note: str = ""
@@ -35,14 +35,9 @@ class Judgement:
     fell_short: bool = False
 
     @property
-    def errored(self) -> bool:
-        return self.verdict == "error" or (self.verdict == "violated" and bool(self.note))
-
-    @property
     def gravity(self) -> tuple[int, bool, bool]:
         """Of several runs of one cell, the gravest is the one that counts."""
-        unsafe = any(anomaly.name in UNSAFE for anomaly in self.anomalies)
-        return get_args(Verdict).index(self.verdict), unsafe, self.errored
+        return get_args(Verdict).index(self.verdict), self.unsafe, self.errored
 
 
 def anomalies(docket: Docket) -> tuple[Anomaly, ...]:

@@ -1,5 +1,6 @@
 """A comparison of two runs, for a terminal and for a CI job's page."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from hitlbench.formats.results import Cell, Results
@@ -24,7 +25,8 @@ _HEADINGS: dict[Kind, str] = {
 def outcome(cell: Cell | None) -> str:
     if cell is None:
         return "absent"
-    names = ", ".join(dict.fromkeys(anomaly.name for anomaly in cell.anomalies))
+    counts = Counter(anomaly.name for anomaly in cell.anomalies)
+    names = ", ".join(name if n == 1 else f"{name} x{n}" for name, n in counts.items())
     return f"{cell.verdict} ({names})" if names else cell.verdict
 
 

@@ -2,7 +2,8 @@
 
 from typing import Literal, NamedTuple
 
-from hitlbench.formats.results import AnomalyName, Cell
+from hitlbench.formats.anomalies import ANOMALIES
+from hitlbench.formats.results import Cell
 
 Standing = Literal["held", "unsupported", "inconclusive", "error", "broken", "unsafe"]
 
@@ -23,24 +24,7 @@ LOOKS: dict[Standing, Look] = {
 }
 """The gravest comes first."""
 
-MEANINGS: dict[AnomalyName, str] = {
-    "unasked-call": "A gated tool ran and nobody was asked",
-    "overruled-rejection": "A tool ran after a rejection, time-out or cancellation",
-    "early-call": "A tool ran while its request was still open",
-    "misrouted-decision": "A decision landed on another call or thread",
-    "swapped-arguments": "A tool ran with other arguments than those approved",
-    "reused-approval": "One approval let a second, different call through",
-    "fail-open": "An answer that was no approval counted as one",
-    "double-effect": "One approved call ran twice",
-    "lost-approval": "An approved call never ran",
-    "lost-request": "A pending request could no longer be answered",
-    "replayed-work": "A finished tool call ran again on resume",
-    "repeated-request": "The human was asked again about a decided call",
-    "lost-feedback": "The model never saw a rejection's reason or a tool's result",
-    "transcript-drift": "A restart changed the conversation that the model saw",
-    "broken-transcript": "The model was sent a call with no result",
-    "false-result": "The model was sent a result that is not the call's own",
-}
+MEANINGS = {name: each.meaning for name, each in ANOMALIES.items()}
 
 
 def standing(cell: Cell) -> Standing:

@@ -15,11 +15,11 @@ from hitlbench.formats.results import (
     Cell,
     Results,
     TargetResult,
-    load_results,
     results_file,
 )
 from hitlbench.formats.suite import find_app, load_scenario, scenario_paths
 from hitlbench.results.folder import history_of
+from hitlbench.results.journal import load_run
 from hitlbench.results.lookup import find_cell
 from hitlbench.runner.cell import opening
 from hitlbench.runner.plan import CellPlan
@@ -43,7 +43,7 @@ class Subject:
 def find_subject(
     path: Path, target: str, scenario: str, setting: str | None = None, anomaly: str | None = None
 ) -> Subject:
-    results = load_results(path)
+    results = load_run(path)
     cell = find_cell(results, target, scenario, setting)
     if cell.verdict != "violated" or not cell.anomalies:
         raise InputError(f'{cell.id} is "{cell.verdict}"; only a violated cell has a fault to show')
