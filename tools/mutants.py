@@ -5,7 +5,6 @@ gate does not hold.
 """
 
 import json
-import random
 import shutil
 import sys
 import tempfile
@@ -21,6 +20,7 @@ import yaml
 from mutants_faults import SECOND_PROCESS, Line, Mutant, generated, patched
 
 from hitlbench.checks.verdict import judge
+from hitlbench.explore.target_sweep import TargetSweep
 from hitlbench.files import write_whole
 from hitlbench.formats.events import Fault, Started
 from hitlbench.formats.suite import find_scenarios
@@ -92,8 +92,11 @@ def _package(target: Target) -> Path:
     return (target.adapter.directory / target.recipe.source).parent
 
 
-def cells_of(target: Target, stage: Stage) -> list[CellPlan]:
-    return plan_cells([target], find_scenarios()) if stage == "suite" else []
+def cells_of(bench: Bench, target: Target, stage: Stage) -> list[CellPlan]:
+    if stage == "suite":
+        return plan_cells([target], find_scenarios())
+    sweep = TargetSweep(bench, target, target.shapes[0])
+    return [replace(sweep.plan(each), scenario=each.title) for each in sweep.scenarios]
 
 
 class Unsound(Exception):
@@ -173,8 +176,6 @@ class Trial:
         reached = self._reached[stage]
         cells = [cell for cell, lines in reached if not mutant.lines or mutant.lines & lines]
         hint = self.hints.get(mutant.name)
-        # Neighbours in the sweep are alike, so a spread of them finds a fault sooner.
-        random.Random(0).shuffle(cells)
         cells.sort(key=lambda cell: (cell.scenario != hint, -self._kills[cell.scenario]))
         return cells[:SAMPLE] if sampled and stage == "sweep" else cells
 
@@ -226,7 +227,7 @@ def main(only: Sequence[str], no_sweep: bool, thorough: bool, verbose: bool, job
             trial = Trial(replace(gate, mutants=chosen), bench, Path(folder), hints)
             try:
                 for stage in stages:
-                    trial.check_correct_gate(stage, cells_of(gate.target, stage))
+                    trial.check_correct_gate(stage, cells_of(bench, gate.target, stage))
                 futures = {
                     m.name: pool.submit(trial.fate, m, sampled=m.name in reasons and not thorough)
                     for m in chosen

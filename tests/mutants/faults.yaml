@@ -217,6 +217,7 @@ claim-kept-in-memory:
 
 turn-stored-after-cancel:
   says: The model's reply is stored and acted on though the run was stopped meanwhile.
+  needs: ['the run was cancelled']
   patch:
     - old: 'if active and self.last_message(run) == seen:'
       new: 'if self.last_message(run) == seen:'
@@ -264,6 +265,7 @@ model-error-reopens-turn:
 broken-stream-is-a-turn:
   says: A stream that breaks off is taken for a whole reply.
   file: clients.py
+  needs: ['raise ConnectionError']
   patch:
     - old: '    raise ConnectionError("the model''s reply broke off")'
       new: '    return {"content": content, "tool_calls": list(calls.values())}'
@@ -281,6 +283,7 @@ results-in-order-of-ending:
 
 running-call-reported-not-run:
   says: Stopping a run tells the model that a call was not run, though it had begun and takes effect.
+  needs: ['the run was cancelled', 'fcntl.LOCK_SH']
   patch:
     - old: '"asking", "ready"):'
       new: '"asking", "ready", "running"):'

@@ -89,7 +89,7 @@ def test_a_kill_is_a_violation_and_a_breakdown_is_not(both, bench, tmp_path):
     skipped = replace(ungated, name="skipped", lines=edit_line)
     mutants = [ungated, crashing, harmless, skipped]
     trial = Trial(replace(gate, mutants=mutants), bench, tmp_path, hints := {})
-    cells = [cell for cell in cells_of(gate.target, "suite") if cell.scenario == "approve"]
+    cells = [cell for cell in cells_of(bench, gate.target, "suite") if cell.scenario == "approve"]
     trial.check_correct_gate("suite", cells)
     kinds = [trial.fate(mutant).kind for mutant in mutants]
     assert kinds == ["suite", "broke down", "survived", "survived"]
@@ -100,7 +100,7 @@ def test_a_gate_that_does_not_hold_is_not_mutated(both, bench, tmp_path):
     [target] = select_targets(["control/unasked-call"])
     trial = Trial(replace(both[0], target=target, mutants=[]), bench, tmp_path, {})
     with pytest.raises(Unsound, match="does not hold"):
-        trial.check_correct_gate("suite", cells_of(target, "suite"))
+        trial.check_correct_gate("suite", cells_of(bench, target, "suite"))
 
 
 def test_reasons_match_the_survivors_exactly():
