@@ -53,6 +53,9 @@ recipes:
     lacks: &yes-or-no
       <<: &lacks
         always: {says: Resume data answers one interrupt.}
+        continue:
+          says: A runner saves a checkpoint only at an interrupt. After a crash or a failure, Runner.Resume goes back to the last one and asks again.
+          docs: *guide
         timeout: {says: An interrupt does not expire.}
         unnamed-answer:
           says: Resume data is keyed by an interrupt's id. Runner.Resume names none, and carries no answer.
