@@ -17,11 +17,11 @@ class AnswerRefused(ValueError):
     """Nothing was stored or run."""
 
 
-def waiting(events: list[Event]) -> set[str]:
-    """The ids of the open requests. A new message or a rewind closes those before it."""
+def waiting(events: list[Event]) -> dict[str, Event]:
+    """The open requests, by id. A new message or a rewind closes those before it."""
     last = [event for event in events if event.invocation_id == events[-1].invocation_id]
     answered = {r.id for e in last if e.author == "user" for r in e.get_function_responses()}
-    return {id_ for e in last for id_ in e.long_running_tool_ids or () if id_ not in answered}
+    return {id_: e for e in last for id_ in e.long_running_tool_ids or () if id_ not in answered}
 
 
 class Checks(BasePlugin):
@@ -50,7 +50,12 @@ class HardenedRunner(Runner):
     async def run_async(self, **options: Any) -> AsyncGenerator[Event, None]:
         await self.check(**options)  # A second click need not wait for the first to end.
         async with self.lock(options["session_id"]):
-            await self.check(**options)
+            session, asked = await self.check(**options)
+            # ADK shows a message to the branch of its first answer only. Each other needs a copy.
+            for each in list({event.branch: event for event in asked}.values())[1:]:
+                where = {"invocation_id": each.invocation_id, "branch": each.branch}
+                copy = Event(author="user", content=options["new_message"], **where)
+                await self.session_service.append_event(session, copy)
             run = super().run_async(**options)
             try:
                 async for event in run:
@@ -63,18 +68,20 @@ class HardenedRunner(Runner):
         async with self.lock(options["session_id"]):
             await super().rewind_async(**options)
 
-    async def check(self, user_id: str, session_id: str, new_message: Any = None, **_: Any) -> None:
-        """ADK goes on at the first answer, so a resumption needs them all, and no stale one."""
+    async def check(self, user_id: str, session_id: str, new_message: Any = None, **_: Any) -> Any:
+        """Returns the session, and the event of the request that each answer is to."""
         answers = Event(author="user", content=new_message).get_function_responses()
         if new_message and not answers:
-            return
+            return None, []
         session = await self.session_service.get_session(
             app_name=self.app_name, user_id=user_id, session_id=session_id
         )
-        open_ids = waiting(session.events if session else [])
+        requests = waiting(session.events if session else [])
         clear = {a.id for a in answers if isinstance((a.response or {}).get("confirmed"), bool)}
-        if clear != open_ids or len(answers) != len(open_ids):
+        # ADK goes on at the first answer, so it must have them all, and none that is stale.
+        if clear != requests.keys() or len(answers) != len(requests):
             raise AnswerRefused("answer each open request, and no other, with true or false")
+        return session, [requests[str(answer.id)] for answer in answers]
 
     @asynccontextmanager
     async def lock(self, session_id: str) -> AsyncIterator[None]:
