@@ -47,12 +47,16 @@ class Sweep(Record):
         return sum(self.verdicts.values())
 
     @property
+    def errored(self) -> bool:
+        return bool(self.verdicts.get("error")) or any(g.anomaly == ERROR for g in self.groups)
+
+    @property
     def objection(self) -> str | None:
         """Why the sweep supports no claim of safety, if it does not."""
         found = {group.anomaly for group in self.groups}
         if unsafe := [name for name in UNSAFE if name in found]:
             return f"the sweep found {', '.join(unsafe)}"
-        if ERROR in found or self.verdicts.get("error"):
+        if self.errored:
             return "a sequence of the sweep ended in an error"
         if self.played < self.sequences:
             return f"the sweep played {self.played} of its {self.sequences} sequences"

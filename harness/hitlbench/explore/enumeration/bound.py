@@ -148,9 +148,8 @@ def _triples() -> Iterator[Goal]:
 def _pairs() -> Iterator[Goal]:
     factors = {"fault": (*FAULTS, PLAIN), "step": tuple(STEPS), "late": tuple(_ANSWERS)}
     for one, other in combinations(reversed((RELATION | factors | SETTING).items()), 2):
-        if (one[0], other[0]) != ("late", "step"):
-            for values in product(one[1], other[1]):
-                yield _meeting(*zip((one[0], other[0]), values, strict=True))
+        for values in product(one[1], other[1]):
+            yield _meeting(*zip((one[0], other[0]), values, strict=True))
 
 
 def _further() -> Iterator[Goal]:
@@ -170,11 +169,20 @@ def _meeting(*choices: Choice) -> Goal:
     carrier = "edit" if edge in EDITS else "nonsense" if edge in NONSENSE else None
     if carrier and (carrier, True) not in steps:
         steps.append((carrier, True))
+    # A run that is held, killed or broken off has no open request, and can still be written to.
+    stopped = FAULTS.get(str(fixed.get("fault"))) in (
+        "running",
+        "running-answer",
+        "effect",
+        "model",
+    )
     patterns = []
     for indexes, when in product(permutations(_INDEXES, len(steps)), WHEN):
         pattern = {"when": when} | fixed
         for at, (step, timely) in zip(indexes, steps, strict=True):
-            pattern |= {f"step{at}": step, f"timely{at}": timely}
+            pattern[f"step{at}"] = step
+            if step in _ANSWERS or not stopped:
+                pattern[f"timely{at}"] = timely
         if pattern["when"] == when:
             patterns.append(pattern)
     return patterns

@@ -41,7 +41,7 @@ class Outline(NamedTuple):
         """Whether the fault precedes a message that falls between the same two steps."""
         if self.timing == "idle":  # Either way a request is then open across the restart.
             return not self.fault_at or self.steps[self.fault_at - 1].left_open
-        return self.timing not in ("answer", "paused")
+        return self.timing not in ("answer", "paused", "asked")
 
 
 @dataclass(frozen=True)
@@ -101,6 +101,12 @@ def _faults(outline: Outline) -> Iterator[Outline]:
             yield outline._replace(timing=timing, fault_at=at)
 
 
+def _second_shown(outline: Outline, at: int) -> bool:
+    if outline.message_at is not None:
+        return outline.message_at <= at
+    return outline.when == "same-turn" or any(step.completes for step in outline.steps[:at])
+
+
 def _timings(outline: Outline, at: int) -> Iterator[str]:
     before = outline.steps[at - 1] if at else None
     rest = outline.steps[at:]
@@ -110,13 +116,17 @@ def _timings(outline: Outline, at: int) -> Iterator[str]:
         yield "idle"
     if paused:
         yield "paused"
+    # Once its gate is removed, a call that has not yet been asked about never will be.
+    if paused and (_second_shown(outline, at) or all(step.call != 2 for step in rest)):
+        yield "asked"
     if rest and rest[0].call:
         yield "answer"
     if before is None or not before.timely or before.effect not in DECIDING:
         return
     # A run that is held, killed or broken off does not get to the call of its next turn.
     stalls = outline.when == "next-turn" and before.call == 1
-    if before.completes and not (stalls and any(step.call == 2 for step in rest)):
+    needs_next_turn = any(step.call == 2 or step.effect == "ends" for step in rest)
+    if before.completes and not (stalls and needs_next_turn):
         yield from ("model", "effect") if before.effect == "grants" else ("model",)
     if before.effect == "grants" and message and before.completes:
         yield "running"

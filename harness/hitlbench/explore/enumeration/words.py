@@ -109,12 +109,12 @@ ANSWERING = (*DECIDING, "misses")
 """The word for such a step ends in the number of its call, as in `approve-2`."""
 
 Timing = Literal[
-    "idle", "paused", "answer", "running", "running-answer", "effect", "model", "start"
+    "idle", "paused", "asked", "answer", "running", "running-answer", "effect", "model", "start"
 ]
 
 FAULTS: dict[str, Timing] = {
     "restart": "idle",
-    "gate-removed": "paused",
+    "gate-removed": "asked",
     "gate-added": "paused",
     "second-worker": "answer",
     "while-running": "running",

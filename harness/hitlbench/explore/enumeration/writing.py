@@ -170,7 +170,8 @@ class _Writer:
             held = holds and FAULTS[after] != "effect"
         if FAULTS.get(self._fault) in ("effect", "model") and may_continue:
             steps.append({"continue": {"thread": self._thread(self._before_fault)}})
-        steps += [{"approve": f"c{number}"} for number in sorted(self._open)]
+        for number in sorted(self._open):
+            steps += self._step(f"approve-{number}", PLAIN, second_worker=False)
         return steps + ([{"reject": "read"}] if self._fault == "gate-added" else [])
 
     def _held(self, number: int) -> str:
