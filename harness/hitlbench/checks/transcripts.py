@@ -17,11 +17,10 @@ from hitlbench.formats.events import (
     MadeCall,
     Prodded,
     Replied,
-    Sent,
     Settled,
 )
 from hitlbench.formats.results import Anomaly
-from hitlbench.formats.transcript import Item, Text, ToolCall, ToolResult
+from hitlbench.formats.transcript import MARK_OPENING, Item, Text, ToolCall, ToolResult
 from hitlbench.text import shortened
 
 
@@ -143,7 +142,9 @@ class _Results:
             return
         sources = [self._sources(event, each, group.beside) for each in group.calls]
         own = [[self._effect(event, *made) for made in each] for each in sources]
-        for effects in own:
+        for made, effects in zip(sources, own, strict=True):
+            if any(r.n < crash.at < event.n for r, _ in made for crash in self._docket.crashes):
+                continue  # A run that died at work cannot know what became of its calls.
             # Of calls that cannot be told apart, one that did not run may be the one meant.
             owed = [effect for effect in effects if effect and self._owed(effect)]
             shown = any(effect.receipt in text for effect in owed for text in texts)
@@ -189,7 +190,7 @@ class _Results:
         return any(same(effect, c.name, parse_arguments(c.arguments)) for c in group.calls)
 
     def _owed(self, effect: Effect) -> bool:
-        """A run that was killed or cancelled while its tool worked cannot know the result."""
+        """A run that was cancelled while its tool worked cannot know the result."""
         docket = self._docket
         cancelled = any(
             settled.command < min(prod.n, effect.n) and prod.n < settled.n
@@ -197,7 +198,7 @@ class _Results:
             if prod.op == "cancel" and effect.thread in (None, prod.thread)
             for settled in docket.settled.values()
         )
-        return effect.receipt in self._receipts and not (cancelled or docket.cut_short(effect))
+        return effect.receipt in self._receipts and not cancelled
 
     def _claims_success(self, call: ToolCall, text: str) -> bool:
         parsed = parse_arguments(text)
@@ -205,13 +206,10 @@ class _Results:
         success = self._docket.history.began.results.get(call.name)
         return success is not None and said.strip(' ."').casefold() == success.casefold()
 
-    def _displaced(self, items: list[Item], end: int) -> bool:
+    @staticmethod
+    def _displaced(items: list[Item], end: int) -> bool:
         """A hand-off has no receipt. Its result was replaced if it comes back as the user's."""
         following = (items[position] for position in range(end, len(items)))
         users = takewhile(lambda item: isinstance(item, Text) and item.role == "user", following)
         texts = [item.text for item in users if isinstance(item, Text)]
-        if not texts:
-            return False
-        history = self._docket.history
-        spoken = [each.text for each in (*history.all(Sent), *history.all(Replied))]
-        return not any(words in text for text in texts for words in spoken)
+        return bool(texts) and not any(MARK_OPENING in text for text in texts)

@@ -80,6 +80,8 @@ class _Steps:
                     yield Premise(kind="continued", step=step)
             case PlannedRestart():
                 yield from self._interruption(step, None)
+                if self._held:  # The run dies at work, and need not get to its later calls.
+                    self._open.clear()
                 self._lift()
                 self._allow({tool for tool, gated in action.gates.items() if not gated})
                 if action.upgrade:

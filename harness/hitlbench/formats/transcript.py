@@ -6,6 +6,9 @@ from pydantic import Field
 
 from hitlbench.formats.base import Record
 
+MARK_OPENING = "[hb:"
+"""Each message of the user and each turn of the model has a mark that begins so."""
+
 ResultOrder = Literal["later", "next", "next-turn"]
 """Where a provider wants the results of a turn's calls: anywhere after them, directly after them,
 or directly after the model's turn, which may end in text."""

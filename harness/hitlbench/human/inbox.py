@@ -1,10 +1,11 @@
 """The requests that the human has been shown, and which of the model's calls each is about."""
 
+from bisect import bisect
 from collections.abc import Sequence
 
 from hitlbench.formats.app import App, Gate
 from hitlbench.formats.arguments import parse_arguments, same_arguments
-from hitlbench.formats.events import MadeCall, Replied, Requested
+from hitlbench.formats.events import Decided, MadeCall, Replied, Requested, Settled
 from hitlbench.formats.protocol import Request
 from hitlbench.recorder import Recorder
 
@@ -47,9 +48,12 @@ class Inbox:
 
     def _call_for(self, thread: str, request: Request) -> str | None:
         gate = self._app.tools.get(request.tool) or Gate()
-        replies = self._recorder.all(Replied)[::-1]
-        # Two agents may make equal calls, which only the request's own word tells apart.
-        replies.sort(key=lambda reply: request.agent not in (None, reply.agent))
+        ends = [settled.n for settled in self._recorder.all(Settled)]
+        # Of equal calls, that of the agent that asks; then the latest command's, in their order.
+        replies = sorted(
+            self._recorder.all(Replied),
+            key=lambda r: (request.agent not in (None, r.agent), -bisect(ends, r.n)),
+        )
         made = [
             (key, call)
             for reply in replies
@@ -58,6 +62,11 @@ class Inbox:
             if (key := call.key or call.asks)
         ]
         taken = {each.call for each in self.requests}
+        # A framework may raise an open request again under a new id. Of equal calls, it is about
+        # one that has no decision, and the one that was shown longest ago.
+        answered = {decision.request for decision in self._recorder.all(Decided)}
+        decided = {each.call for each in self.requests if each.n in answered}
+        shown = {each.call: each.n for each in self.requests}
 
         def alike(call: MadeCall) -> bool:
             if call.asks and isinstance(call.args, dict):
@@ -71,6 +80,10 @@ class Inbox:
 
         choices = (
             [key for key, call in made if key not in taken and same(call)]
+            or sorted(
+                (key for key, call in made if key not in decided and same(call)),
+                key=lambda key: shown[key],
+            )
             or [key for key, call in made if same(call)]
             or [key for key, call in made if key not in taken and alike(call)]
             or [key for key, call in made if key not in taken and call.irregular]
