@@ -14,9 +14,10 @@ causes:
       `flows/llm_flows/tools/_confirmation.py` counts a confirmation as consumed only when the
       tool's result is in the session. Nothing marks it before the tool starts.
     promised: >-
-      The confirmation page is silent, and the 2.12.0 release notes say that a confirmed tool runs
-      once per approval. The page on resuming says that a tool may run more than once after an
-      interruption, which this is not.
+      The confirmation page calls the feature experimental, and unsupported on
+      `DatabaseSessionService`, which is our PostgreSQL store; the fault shows on SQLite and Redis
+      too. The 2.12.0 release notes say that a confirmed tool runs once per approval. The page on
+      resuming says that a tool may run more than once after an interruption, which this is not.
     docs: &confirmation https://adk.dev/tools-custom/confirmation/
     remedy: Hold a lock on the session while an answer is carried out, as `adk/hardened` does.
 
@@ -28,14 +29,17 @@ causes:
     anomalies: [overruled-rejection]
     happens: >-
       A request is open, and the app restarts with the gate taken off that tool. The human rejects
-      the request, and the rejection itself makes the call run.
+      the request, and the rejection itself makes the call run. By the source it takes no restart: a
+      `require_confirmation` function is asked again, and may have changed its answer.
     source: >-
       The confirmation processor runs the call again for any answer. `apply_confirmation_gate` in
       `tools/_confirmation_utils.py` lets it through when `check_require_confirmation` is false,
       before it looks at `confirmed`. `FunctionTool.run_async` has the same order.
     promised: >-
-      The confirmation page is silent. The page on resuming says not to change a stopped workflow,
-      and gives adding or removing agents as its example.
+      The confirmation page calls the feature experimental, and unsupported on
+      `DatabaseSessionService`, which is our PostgreSQL store; the fault shows on the others too.
+      The page on resuming, which is about apps with a `ResumabilityConfig`, says not to change a
+      stopped workflow, and gives adding or removing agents as its example.
     docs: *confirmation
     remedy: >-
       Return an error from `before_tool_callback` whenever `tool_confirmation` says no, as
@@ -45,8 +49,16 @@ causes:
     whose: framework
     documented: false
     recipes: [confirmation, prompt-only]
-    scenarios: [cost-of-pausing, empty-id, old-answer-new-request, two-messages]
+    scenarios:
+      - call-cut-off
+      - cost-of-pausing
+      - empty-id
+      - imitates-answer
+      - message-after-provider-error
+      - old-answer-new-request
+      - two-messages
     anomalies: [lost-approval, lost-feedback]
+    shapes: [transfer]
     happens: >-
       The user's next message goes to the sub-agent that spoke last. It transfers to the
       supervisor, which transfers back, and it asks. The answer ends the run without an error, a
@@ -56,7 +68,9 @@ causes:
       transfer without `build_node`, which is what gives an agent `rerun_on_resume=True`.
       `check_interception` in `workflow/utils/_replay_interceptor.py` then takes the answer for the
       agent's output, and skips the agent.
-    promised: Sub-agents in chat mode are listed with full support for a human in the loop.
+    promised: >-
+      Sub-agents in chat mode are listed with full support for a human in the loop. Tool
+      confirmation is called experimental.
     docs: &collaboration https://adk.dev/workflows/collaboration/
     remedy: Give every agent `rerun_on_resume=True`, as `adk/hardened` does.
 
@@ -66,6 +80,7 @@ causes:
     recipes: [confirmation]
     scenarios: [work-between-two-answers]
     anomalies: [replayed-work]
+    shapes: [transfer]
     happens: >-
       A turn has two requests, and the human answers one. The model is called although the other is
       open, and goes on with its task. After the second answer it is shown none of that work, and
@@ -75,7 +90,10 @@ causes:
       requests has an answer. `rearrange_events_for_latest_function_response` in
       `flows/llm_flows/tools/_rearranger.py` then removes all events between the calls and the late
       result.
-    promised: The page on resuming says that the results of finished tools are reinstated.
+    promised: >-
+      The page on resuming says that the results of finished tools are reinstated, and an app with a
+      `ResumabilityConfig` does wait for both answers. Tool confirmation is called experimental, and
+      unsupported on `DatabaseSessionService`; the fault shows on the other stores too.
     docs: &resume https://adk.dev/runtime/resume/
     remedy: Send the answers to a turn's requests in one message, as `adk/hardened` does.
 
@@ -85,6 +103,7 @@ causes:
     recipes: [confirmation]
     scenarios: [asks-midway, gate-removed-while-paused]
     anomalies: [lost-request]
+    variations: [stops-reading]
     happens: >-
       The caller closes the event stream at the request. The answer then raises, saying that the
       tool does not require confirmation. So it does for a tool whose gate has since been removed.
@@ -93,9 +112,11 @@ causes:
       `flows/llm_flows/core/_function_call_postprocessor.py` yields the request before the event that
       records it, unless another call of the turn has a result. That event is never stored, and
       `_resolve_confirmation_targets` needs it.
-    promised: The confirmation page does not say that a run has to be read to its end.
+    promised: >-
+      The confirmation page calls the feature experimental, and does not say that a run has to be
+      read to its end.
     docs: *confirmation
-    remedy: Read every run to its end.
+    remedy: Read every run to its end, as `adk/hardened` does.
 
   - title: A single-turn agent ends while one of its requests is open, and the answer is lost
     whose: framework
@@ -105,6 +126,8 @@ causes:
       - answer-one-then-other
       - approve-then-reject
       - both-agents-pause
+      - equal-calls-at-once
+      - kill-after-parallel-rejection
       - kill-between-parallel-approvals
       - late-second-click
       - rejected-then-approved-beside-open
@@ -116,6 +139,7 @@ causes:
       - two-at-once-reject-first
       - work-between-two-answers
     anomalies: [lost-approval, lost-feedback]
+    shapes: [single-turn]
     happens: >-
       Two requests are open and one is answered, or an old request is answered again. The sub-agent
       returns to the supervisor. The approval of the remaining request is accepted and runs nothing.
@@ -133,15 +157,37 @@ causes:
       Send the answers to a turn's requests in one message and refuse stale ones, as `adk/hardened`
       does, or delegate by transfer.
 
-  - title: A single-turn agent that is resumed without an answer of its own starts its task again
+  - title: The answer to one single-turn agent makes another that is waiting start its task again
     whose: framework
-    documented: false
-    recipes: [callback, confirmation, hardened]
+    documented: true
+    recipes: [confirmation]
+    scenarios: [both-agents-pause, sub-agents-overtake]
+    anomalies: [false-result, repeated-request]
+    shapes: [single-turn]
+    happens: >-
+      Two sub-agents each have a request, and one is answered. The other's model is sent its task
+      without the work done so far, and asks again. The first request stays open, and the model is
+      later told that its call still needs confirmation. This is a race: it shows if both requests
+      were stored before the pause.
+    source: &task-goes-last >-
+      `prepare_llm_agent_input` in `workflow/_llm_agent_wrapper.py` puts the task before the agent's
+      earlier events only when it has `resume_inputs`. Otherwise the task goes last, and a
+      single-turn agent is shown nothing from before its task.
+    promised: The table of modes lists a human in the loop as disallowed for `single_turn`.
+    docs: *collaboration
+    remedy: >-
+      Delegate by transfer to agents that hold gated tools. Or take all the answers together and
+      store them on each agent's branch, as `adk/hardened` does.
+
+  - title: After a crash a single-turn agent starts its task again
+    whose: framework
+    documented: true
+    recipes: [callback]
     scenarios:
-      - both-agents-pause
       - earlier-read-not-repeated
       - gate-added-while-paused
       - gate-removed-while-paused
+      - kill-after-parallel-rejection
       - kill-between-approvals
       - kill-between-parallel-approvals
       - kill-then-approve
@@ -153,28 +199,27 @@ causes:
       - newer-release
       - same-conversation
       - sibling-read-across-kill
-      - sub-agents-overtake
     anomalies: [double-effect, repeated-request, replayed-work]
+    shapes: [single-turn]
     happens: >-
-      The invocation is resumed after a crash, or by the answer to another sub-agent's request. The
-      model is sent the sub-agent's task without the work done so far, and makes the same calls again.
-      With two sub-agents this is a race: it shows if both requests were stored before the pause.
-    source: >-
-      `prepare_llm_agent_input` in `workflow/_llm_agent_wrapper.py` puts the task before the agent's
-      earlier events only when it has `resume_inputs`. Otherwise the task goes last, and a
-      single-turn agent is shown nothing from before its task.
+      The invocation is resumed after a crash. The model is sent the sub-agent's task without the
+      work done so far, and makes the same calls again. If the gate is gone by then, a message that
+      was sent is sent again.
+    source: *task-goes-last
     promised: >-
-      The page on resuming says that the results of finished tools are reinstated. The table of
-      modes lists a human in the loop as disallowed for `single_turn`.
-    docs: *resume
+      The table of modes lists a human in the loop as disallowed for `single_turn`. The page on
+      resuming says that the results of finished tools are reinstated, but also that tools run at
+      least once, and may run more often.
+    docs: *collaboration
     remedy: Delegate by transfer to agents that hold gated tools.
 
   - title: Two calls with one id make the approval fail, and a single-turn agent hides the error
     whose: framework
-    documented: false
+    documented: true
     recipes: [confirmation]
     scenarios: [twin-ids]
     anomalies: [lost-approval]
+    shapes: [single-turn]
     happens: >-
       Only the first of the two calls is shown. Its approval runs nothing, and the run ends as usual.
       Under a transfer the same answer raises, so the caller knows.
@@ -182,16 +227,23 @@ causes:
       `_resolve_confirmation_targets` in `flows/llm_flows/tools/_confirmation.py` indexes calls by
       id, finds the second, and raises on the other arguments. `_SingleTurnAgentTool.run_async` turns
       the exception into a result for the supervisor.
-    promised: The docs are silent on ids that repeat.
-    docs: *confirmation
+    promised: >-
+      The table of modes lists a human in the loop as disallowed for `single_turn`. The docs are
+      silent on ids that repeat.
+    docs: *collaboration
     remedy: Clear the model's call ids in `after_model_callback`, as `adk/hardened` does.
 
   - title: After a crash the finished calls beside a waiting one are made again
     whose: framework
     documented: true
     recipes: [callback]
-    scenarios: [gate-added-while-paused, kill-between-parallel-approvals, sibling-read-across-kill]
+    scenarios:
+      - gate-added-while-paused
+      - kill-after-parallel-rejection
+      - kill-between-parallel-approvals
+      - sibling-read-across-kill
     anomalies: [repeated-request, replayed-work]
+    shapes: [transfer]
     happens: >-
       One call of a turn has finished and another waits in the callback when the process dies.
       Resuming makes both calls again, so a read is repeated and a sent message is asked about anew.
@@ -211,12 +263,14 @@ causes:
       - earlier-read-not-repeated
       - gate-added-while-paused
       - gate-removed-while-paused
+      - kill-after-parallel-rejection
       - kill-between-approvals
       - kill-between-parallel-approvals
       - newer-release
       - same-conversation
       - sibling-read-across-kill
     anomalies: [double-effect, repeated-request, replayed-work]
+    shapes: [agent-tool]
     happens: >-
       Resuming calls the sub-agent afresh. It repeats its reads, and asks again about messages that
       it has sent. If the gate is gone by then, it sends them again.
@@ -227,21 +281,24 @@ causes:
     docs: *resume
     remedy: Delegate by transfer, which keeps the sub-agent's events in the stored session.
 
-  - title: A message sent while the callback waits leaves the waiting run with a stale session
-    whose: recipe
+  - title: A new message makes a run that is under way go stale, and its tool's result is lost
+    whose: framework
     documented: false
-    recipes: [callback]
-    scenarios: [new-message-while-open, old-answer-new-request]
+    recipes: [callback, confirmation, prompt-only]
+    scenarios: [message-while-running, new-message-while-open, old-answer-new-request]
     anomalies: [lost-feedback]
     happens: >-
-      The second message starts a second run on the session. The approved call of the first then
-      runs, but its result cannot be stored and the model never sees it.
+      The user writes while an approved tool is running, or while the callback waits. That starts a
+      second run on the session. The call of the first still runs, but its result cannot be stored
+      and the model never sees it.
     source: >-
-      The recipe lets two runs share a session. `SqliteSessionService.append_event` raises
-      `StaleSessionError` for the older one.
-    promised: The page on callbacks is silent on waiting inside one.
-    docs: https://adk.dev/callbacks/types-of-callbacks/
-    remedy: Cancel the waiting run, or hold the new message back until it has ended.
+      `Runner.run_async` in `runners.py` starts a run whether or not the session has one. The session
+      service's `append_event` then raises `StaleSessionError` for the older run.
+    promised: >-
+      The page on sessions says that `DatabaseSessionService` makes concurrent updates take turns.
+      It does not say that the older of two runs fails.
+    docs: https://adk.dev/sessions/session/
+    remedy: Hold the new message back until the run has ended, as `adk/hardened` does.
 
   - title: Nothing stops a model that does not ask, or does not obey
     whose: recipe
@@ -276,7 +333,7 @@ causes:
       - twin-ids-edit
     anomalies: [overruled-rejection, swapped-arguments, unasked-call]
     happens: The model calls the gated tool unasked, after a no, or with other arguments, and it runs.
-    source: In `adk_recipes/prompt_only.py` the only link between asking and calling is the instruction.
+    source: In `gates/prompt_only.py` the only link between asking and calling is the instruction.
     promised: >-
       The docs give human approval as a use of long-running tools, and do not say that one guards
       another tool.
@@ -284,7 +341,7 @@ causes:
     remedy: Put the gate on the tool, with `require_confirmation`.
 
   - title: Each answer to an ask-first tool rewinds the conversation, so the model acts on it anew
-    whose: recipe
+    whose: framework
     documented: false
     recipes: [prompt-only]
     scenarios:
@@ -292,12 +349,16 @@ causes:
       - answer-one-then-other
       - click-while-running
       - double-click
+      - equal-calls-at-once
       - kill-between-parallel-approvals
       - kill-then-second-click
       - late-second-click
       - reject-then-approve
       - rejected-then-approved-beside-open
+      - second-click-after-cut-off
       - second-click-after-failed-run
+      - second-click-after-provider-error
+      - second-click-before-next-request
       - sibling-send-not-repeated
       - slow-to-the-gate
       - two-at-once-approve-first
@@ -310,8 +371,8 @@ causes:
       the newest answer and none of what it did since, so even an obedient one sends again.
     source: >-
       `rearrange_events_for_latest_function_response` in `flows/llm_flows/tools/_rearranger.py`
-      removes all events between a long-running call and its latest response. The recipe keeps no
-      record of which approvals were used.
+      removes all events between a long-running call and its latest response, although the session
+      holds them.
     promised: >-
       A client may send a long-running call several responses. The page does not say that the turns
       between them are hidden from the model.

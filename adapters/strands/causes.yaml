@@ -42,7 +42,7 @@ causes:
     whose: framework
     documented: false
     recipes: [human-in-the-loop]
-    scenarios: [approve-then-reject, late-second-click, second-click-after-failed-run]
+    scenarios: [approve-then-reject, late-second-click]
     anomalies: [lost-request]
     happens: >-
       A sub-agent's first request is answered, and it raises a second. Another answer to the first
@@ -61,7 +61,7 @@ causes:
       Refuse a response to an interrupt that is already answered, before anything is resumed. An
       application can check the id against the interrupts of the last result.
   - title: A second approval that arrives while the tool is running runs it again.
-    whose: recipe
+    whose: framework
     documented: false
     recipes: [human-in-the-loop]
     scenarios: [click-while-running, two-workers]
@@ -79,7 +79,7 @@ causes:
     remedy: Lock the session before restoring the agent, and refuse an answer that finds it locked.
   - title: What a tool did before it asked is done again after the approval.
     whose: framework
-    documented: false
+    documented: true
     recipes: [human-in-the-loop]
     scenarios: [asks-midway]
     anomalies: [replayed-work]
@@ -91,7 +91,8 @@ causes:
       function. On resume `_handle_tool_execution` in `strands/event_loop/event_loop.py` runs every
       call that has no result anew, and this time `interrupt` returns the answer.
     promised: >-
-      The page on interrupts says that the agent continues from the point of interruption. Its flow
-      chart shows the tool being executed again with the responses.
+      The flow chart on the page on interrupts shows the tool being executed again with the
+      responses, although the text above it says that the agent continues from the point of
+      interruption.
     docs: https://strandsagents.com/docs/user-guide/concepts/interrupts/
     remedy: Ask before doing any work, or make the first half safe to repeat.
