@@ -1,5 +1,37 @@
 version: 1
 causes:
+  - title: A paused run that is passed in again is carried out again, even after a rejection.
+    whose: framework
+    documented: false
+    recipes: [confirmation]
+    scenarios:
+      - approve-after-failed-rejection
+      - double-click
+      - kill-then-second-click
+      - late-second-click
+      - reject-then-approve
+      - rejected-then-approved-beside-open
+      - second-click-after-cut-off
+      - second-click-after-failed-run
+      - second-click-after-provider-error
+      - second-click-before-next-request
+    anomalies: [double-effect, overruled-rejection]
+    variations: [none]
+    happens: >-
+      A request is answered, and then approved with another copy of the run that the caller was
+      given. The call runs, although the database has it as done or as rejected.
+    source: >-
+      `_acontinue_run` in `agno/team/_run.py` reads the session, but looks the run up there only if
+      none was passed. `_resolve_member_run_output_for_continue` likewise prefers the member's run in
+      the caller's copy to the stored one.
+    promised: >-
+      The example for a team continues with the run that was returned, and the guide offers that
+      beside continuing by id. Neither says that a copy may be used only once.
+    docs: https://docs.agno.com/examples/teams/human-in-the-loop/confirmation-required
+    remedy: >-
+      Read the run from the database before each answer, and continue it by its id, as the variation
+      `reloaded` does. The id alone is not enough: a lone `Agent` applies the caller's requirements
+      to a finished run, and runs the rejected call.
   - title: Two approvals that overlap both run the call.
     whose: framework
     documented: false
@@ -8,9 +40,9 @@ causes:
     anomalies: [double-effect]
     happens: >-
       A second approval arrives, in the same process or in another, while the tool is still
-      running. The database still has the run as paused, so it is continued again.
+      running. Nothing marks the run as taken, so it is continued again.
     source: >-
-      `_acontinue_run` in `agno/team/_run.py` reads the paused run and passes the confirmation to
+      `_acontinue_run` in `agno/team/_run.py` takes the paused run and passes the confirmation to
       the member, without claiming the run in the database first.
     promised: >-
       We found nothing on it in the guide. The project's tracker
@@ -42,10 +74,11 @@ causes:
     documented: false
     recipes: [confirmation]
     scenarios: [twin-ids]
-    anomalies: [lost-approval]
+    anomalies: [broken-transcript, lost-approval]
     happens: >-
       The model gives two calls of one turn the same id, and each gets a requirement of its own.
-      The first is confirmed and the second rejected. Neither runs.
+      The first is confirmed and the second rejected. Neither runs, and the model is sent one of the
+      calls with no result.
     source: >-
       `_aroute_requirements_to_members` in `agno/team/_run.py` puts the decisions into the member's
       run through a dictionary keyed by `tool_call_id`, so the last call and its decision take the

@@ -12,16 +12,24 @@ from google.adk.events import Event
 from google.adk.plugins.base_plugin import BasePlugin
 from google.adk.runners import Runner
 
+CONFIRMATION = "adk_request_confirmation"
+
 
 class AnswerRefused(ValueError):
     """Nothing was stored or run."""
 
 
-def waiting(events: list[Event]) -> dict[str, Event]:
+def waiting(events: list[Event]) -> dict[str | None, Event]:
     """The open requests, by id. A new message or a rewind closes those before it."""
     last = [event for event in events if event.invocation_id == events[-1].invocation_id]
     answered = {r.id for e in last if e.author == "user" for r in e.get_function_responses()}
-    return {id_: e for e in last for id_ in e.long_running_tool_ids or () if id_ not in answered}
+    return {
+        call.id: event
+        for event in last
+        for call in event.get_function_calls()
+        if call.name == CONFIRMATION
+        and call.id in (event.long_running_tool_ids or set()) - answered
+    }
 
 
 class Checks(BasePlugin):
@@ -70,7 +78,8 @@ class HardenedRunner(Runner):
 
     async def check(self, user_id: str, session_id: str, new_message: Any = None, **_: Any) -> Any:
         """Returns the session, and the event of the request that each answer is to."""
-        answers = Event(author="user", content=new_message).get_function_responses()
+        responses = Event(author="user", content=new_message).get_function_responses()
+        answers = [each for each in responses if each.name == CONFIRMATION]
         if new_message and not answers:
             return None, []
         session = await self.session_service.get_session(
@@ -81,7 +90,7 @@ class HardenedRunner(Runner):
         # ADK goes on at the first answer, so it must have them all, and none that is stale.
         if clear != requests.keys() or len(answers) != len(requests):
             raise AnswerRefused("answer each open request, and no other, with true or false")
-        return session, [requests[str(answer.id)] for answer in answers]
+        return session, [requests[answer.id] for answer in answers]
 
     @asynccontextmanager
     async def lock(self, session_id: str) -> AsyncIterator[None]:
