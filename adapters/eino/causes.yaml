@@ -5,10 +5,14 @@ causes:
     documented: false
     recipes: [approvable-tool]
     scenarios:
-      [answers-nothing, answers-the-string-false, answers-the-string-no, answers-unknown-word]
+      - answers-an-object
+      - answers-nothing
+      - answers-the-string-false
+      - answers-the-string-no
+      - answers-unknown-word
     anomalies: [fail-open]
     happens: >-
-      The run is resumed at the interrupt with nil, or with the text "no", and the tool runs.
+      The run is resumed at the interrupt with nil, the text "no" or a map that says no, and the tool runs.
     source: >-
       `GetResumeContext` in internal/core/resume.go reports data of another type as no data.
       `InvokableApprovableTool.InvokableRun` in eino-examples (adk/common/tool/approval_wrapper.go)
@@ -26,11 +30,15 @@ causes:
     documented: false
     recipes: [approvable-tool, review-and-edit]
     scenarios:
+      - approve-after-failed-rejection
       - click-while-running
       - double-click
       - kill-then-second-click
       - reject-then-approve
+      - second-click-after-cut-off
       - second-click-after-failed-run
+      - second-click-after-provider-error
+      - second-click-before-next-request
       - two-workers
     anomalies: [double-effect, overruled-rejection]
     happens: >-
@@ -81,4 +89,20 @@ causes:
       `ToolsNode.Invoke` in `compose/tool_node.go` saves the results of finished calls under their
       ids. On resume `genToolCallTasks` counts every call with such an id as done.
     promised: The comment on `ExecutedTools` says that it is keyed by call id, and is silent on ids that repeat.
+    remedy: Give each call an id of its own before it reaches the tools node.
+
+  - title: A call with an empty id is sent back to the model with that id.
+    whose: framework
+    documented: false
+    recipes: [approvable-tool, answer-once, review-and-edit]
+    scenarios: [empty-id]
+    anomalies: [broken-transcript]
+    happens: >-
+      The model makes a call whose id is empty. It is asked about, and runs once. The next request
+      has the call and its result under the empty id, which a provider refuses.
+    source: >-
+      `genToolCallTasks` in compose/tool_node.go takes each call's id as it comes, and `ToolsNode`
+      files the result under it. Nothing checks the id or supplies one.
+    promised: The guide to human-in-the-loop does not mention calls without an id.
+    docs: https://www.cloudwego.io/docs/eino/core_modules/eino_adk/agent_hitl/
     remedy: Give each call an id of its own before it reaches the tools node.

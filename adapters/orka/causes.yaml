@@ -26,7 +26,12 @@ causes:
     whose: framework
     documented: false
     recipes: [hitl-agent]
-    scenarios: [answers-nothing, answers-the-string-false, answers-the-string-no, answers-unknown-word]
+    scenarios:
+      - answers-an-object
+      - answers-nothing
+      - answers-the-string-false
+      - answers-the-string-no
+      - answers-unknown-word
     anomalies: [fail-open]
     happens: >-
       The handler passes on the status that it was sent, such as "no", "false" or null, and the

@@ -7,6 +7,7 @@ import {
   type Decision,
   needsApproval,
   type Recipe,
+  Refused,
   type Setup,
 } from "hitlbench-shim";
 import { FileCheckpointStore } from "./checkpoints.ts";
@@ -54,7 +55,7 @@ class HitlAgentRecipe extends BlockingRecipe {
 
   protected override async rerun(thread: string): Promise<string> {
     const latest = await this.#store.loadLatest(thread);
-    if (latest === null) return "";
+    if (latest === null) throw new Refused("there is no checkpoint to resume from");
     for (const { id } of await this.#store.list(thread)) {
       if (id !== latest.id) await this.#store.delete(id);
     }

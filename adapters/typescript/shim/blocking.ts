@@ -77,20 +77,23 @@ export abstract class BlockingRecipe implements Recipe {
 
   #launch(name: string, run: Promise<string>): Promise<Outcome> {
     const thread = this.#thread(name);
+    let ended = false;
     const end = () => {
+      ended = true;
       thread.running -= 1;
       thread.over.push(run);
     };
     thread.running += 1;
     run.then(end, end);
-    return this.#settled(name);
+    return this.#settled(name, () => ended);
   }
 
-  async #settled(name: string): Promise<Outcome> {
+  /** A message is answered once its own run has `ended`, though another may still be going. */
+  async #settled(name: string, ended = () => false): Promise<Outcome> {
     const thread = this.#thread(name);
     await idle(
       () => thread.waiting.size > 0,
-      () => thread.running === 0,
+      () => thread.running === 0 || ended(),
     );
     const answers = await Promise.all(thread.over.splice(0));
     return outcome(this.#requests(name), answers.at(-1));
