@@ -5,7 +5,6 @@ from functools import cache
 from itertools import combinations, product
 
 import pytest
-from sweep_choices import choices
 
 from hitlbench.errors import InputError
 from hitlbench.explore import sweep_apps, sweep_scenarios
@@ -17,6 +16,7 @@ from hitlbench.formats.scenario import Scenario
 from hitlbench.formats.suite import find_app, load_scenario
 from hitlbench.formats.writing import yaml_text
 from hitlbench.targets.catalogue import select_targets
+from sweep_choices import choices
 
 RELATION = {
     "when": ["same turn", "next turn", "next message", "other thread"],
@@ -116,7 +116,7 @@ def test_the_first_scenarios_are_short_and_have_each_kind_of_step_tool_and_fault
     _, sequences = sweep_sequences(None, ())
     assert len(sequences) <= 1100
     assert max(map(len, sequences[:20])) == 1
-    assert {w for each in sequences[:100] for w in each} == {w for each in sequences for w in each}
+    assert {w for each in sequences[:200] for w in each} == {w for each in sequences for w in each}
 
 
 def test_the_sweep_is_the_same_in_another_process():
@@ -155,6 +155,6 @@ def test_whatever_a_reduction_leaves_is_a_valid_scenario():
 
 def test_edge_values_survive_being_saved(tmp_path):
     language, sequences = sweep_sequences(None, ())
-    for words in sequences[:100]:
+    for words in sequences[:200]:
         (tmp_path / "saved.yaml").write_text(yaml_text(language.write(words, False)), "utf-8")
         assert load_scenario(tmp_path / "saved.yaml").scenario == language.scenario(words)

@@ -55,12 +55,14 @@ def enumerate_sequences(sites: Sites) -> list[Moves]:
 
 
 def _varied(sequences: list[Moves]) -> list[Moves]:
-    """The shortest with each word, then the second shortest with each, and so on."""
-    seen: Counter[str] = Counter()
+    """The shortest with each word and each whole relation, then the second shortest, and so on."""
+    relating = {word for words in RELATION.values() for word in words}
+    seen: Counter[object] = Counter()
     rank = {}
     for words in sorted(dict.fromkeys(sequences), key=len):
-        rank[words] = min((seen[word] for word in words), default=0)
-        seen.update(words)
+        features = [*words, frozenset(relating.intersection(words))]
+        rank[words] = min(seen[feature] for feature in features)
+        seen.update(features)
     return sorted(rank, key=rank.__getitem__)
 
 
