@@ -3,7 +3,7 @@ x-docs: &docs https://reference.langchain.com/javascript/langchain/browser/human
 causes:
   - title: A second answer that arrives while the tool is running runs it again.
     whose: framework
-    documented: false
+    documented: true
     recipes: [middleware]
     scenarios: [click-while-running, two-workers]
     anomalies: [double-effect]
@@ -13,12 +13,14 @@ causes:
     source: >-
       @langchain/langgraph, pregel/loop.ts: PregelLoop loads the thread's latest checkpoint and runs
       its unfinished tasks. Neither it nor SqliteSaver claims a thread or a task.
-    promised: The middleware's reference is silent about runs that overlap on one thread.
-    docs: *docs
+    promised: >-
+      The docs say that handling a second run on a busy thread is a feature of LangSmith
+      Deployment, and is not in the open-source library.
+    docs: https://docs.langchain.com/langsmith/double-texting
     remedy: Hold a lock for the thread, shared by all processes, round each resume.
   - title: A tool that loses its gate while paused runs although the human rejects it.
     whose: framework
-    documented: false
+    documented: true
     recipes: [middleware]
     scenarios: [gate-removed-while-paused]
     anomalies: [overruled-rejection]
@@ -30,8 +32,8 @@ causes:
       per-call mode, works out again which calls are gated. It finds none, and returns before the
       interrupt() that would read the answer.
     promised: >-
-      The reference warns of this for a `when` predicate that changes its answer, but not for a
-      change to interruptOn.
+      The reference says that a rejected tool runs if a `when` predicate changes its answer on
+      resume. A change to interruptOn is the same case, though it is not named.
     docs: *docs
     remedy: Settle open requests before removing a gate.
   - title: A batch answer of the wrong length spoils the requests for good.
@@ -41,6 +43,7 @@ causes:
     scenarios:
       [answer-one-then-other, leave-one-open, rejected-then-approved-beside-open, gate-added-while-paused]
     anomalies: [lost-approval, lost-feedback, lost-request]
+    variations: [none]
     happens: >-
       The human answers one of two requests, or answers the only one after a restart has gated its
       sibling too. The middleware raises. In a top-level agent a complete answer then raises the
@@ -74,18 +77,21 @@ causes:
     remedy: Give each call a new id before the middleware sees it.
   - title: A new message while a request is open leaves a call without a result.
     whose: framework
-    documented: false
+    documented: true
     recipes: [middleware]
     scenarios: [new-message-while-open, old-answer-new-request]
     anomalies: [broken-transcript]
+    shapes: [tool]
     happens: >-
       The user writes again in place of answering. The request is dropped, and the supervisor's
       model is sent its call of the sub-agent with no result.
     source: >-
       @langchain/langgraph, pregel/loop.ts, PregelLoop._first: new input discards the unfinished
       tasks. The message that made the calls stays in the state, and createAgent adds no results.
-    promised: The reference is silent about new input on a paused thread.
-    docs: *docs
+    promised: >-
+      The page on the error INVALID_CHAT_HISTORY says that a new message after an interrupt leaves
+      calls without results, and that the caller has to supply them.
+    docs: https://docs.langchain.com/oss/javascript/langgraph/errors/INVALID_CHAT_HISTORY
     remedy: Reject the open requests before passing on a new message.
   - title: A streamed call with an empty id gets no result, and is still sent back to the model.
     whose: framework

@@ -54,3 +54,10 @@ bugs:
     good: [langgraph==0.2.63]
     recipe: tool-node
     scenario: two-in-a-row
+  - reference: langgraph#8579
+    url: https://github.com/langchain-ai/langgraph/issues/8579
+    fault: An answer that names no interrupt goes to one of two that are open in a nested graph.
+    bad: [langgraph==1.2.12]
+    good: [langgraph==1.2.13]
+    recipe: interrupt
+    scenario: unnamed-answer-one-agent

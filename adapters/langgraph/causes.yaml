@@ -37,30 +37,57 @@ causes:
     promised: >-
       The docs say that a node starts again on resume and must not skip an `interrupt()` call. The
       docstring of the middleware's `when` says that a rejected tool runs if the predicate changes
-      its answer. Neither passage mentions deploys.
+      its answer. The page on backward compatibility says that a paused thread resumes on the
+      latest code.
     docs: https://docs.langchain.com/oss/python/langgraph/interrupts
     remedy: >-
-      Save in the state which calls are free when the model makes them, and have the gate read
-      that, as `langgraph/hardened` does. Or settle open requests before a deploy.
+      Treat a call that has an open request as gated, whatever the rule now says, as
+      `langgraph/hardened` does. Or settle open requests before a deploy.
 
-  - title: A new message leaves the paused call in the conversation with no result
+  - title: A new message leaves an unfinished call in the conversation with no result
     whose: framework
-    documented: false
+    documented: true
     recipes: [interrupt, tool-node, middleware]
-    scenarios: [new-message-while-open, old-answer-new-request]
+    scenarios:
+      - call-cut-off
+      - message-after-provider-error
+      - message-between-two-answers
+      - message-while-running
+      - new-message-while-open
+      - old-answer-new-request
     anomalies: [broken-transcript]
+    shapes: [tool]
     happens: >-
-      The user writes again while a request is open. The request is dropped, and the model is sent
-      the paused call with no result after it, which providers refuse. With hand-offs the paused
-      call is in a sub-graph's state and is dropped with it.
+      The user writes again while a request is open, while a tool runs, or after a sub-agent's
+      provider has failed. The unfinished work is dropped, and the supervisor's model is sent its
+      call of the sub-agent with no result after it, which providers refuse.
     source: >-
       On new input `PregelLoop._first` in `langgraph/pregel/_loop.py` discards the unfinished tasks
       and keeps the state, whose last message holds the call. Neither `create_agent` nor `ToolNode`
       adds a result.
-    promised: The page on interrupts does not say what new input does to a paused thread.
-    docs: https://docs.langchain.com/oss/python/langgraph/interrupts
+    promised: >-
+      The page on the error `INVALID_CHAT_HISTORY` says that a new message after an interrupt or a
+      tool's error leaves calls without results, and that the caller has to supply them. The page on
+      interrupts does not mention it.
+    docs: https://docs.langchain.com/oss/python/langgraph/errors/INVALID_CHAT_HISTORY
     remedy: >-
-      Add a result for each abandoned call in a `before_agent` hook, as `langgraph/hardened` does.
+      Send a result for each unfinished call ahead of the new message, as `langgraph/hardened` does.
+
+  - title: A call with an empty id is sent back to the model as it came
+    whose: framework
+    documented: false
+    recipes: [interrupt, tool-node, middleware]
+    scenarios: [empty-id]
+    anomalies: [broken-transcript]
+    happens: >-
+      The model makes a call whose id is empty. The gate holds, but the call and its result go back
+      to the provider with that id.
+    source: >-
+      `_convert_dict_to_message` in `langchain_openai/chat_models/base.py` keeps the provider's id,
+      and `ToolNode` copies it to the result. Nothing gives the call another.
+    promised: The pages on interrupts and on the middleware are silent about empty ids.
+    docs: https://docs.langchain.com/oss/python/langchain/human-in-the-loop
+    remedy: Give such a call an id in an `after_model` hook, as `langgraph/hardened` does.
 
   - title: A ToolNode runs all of a turn's calls again on each resume
     whose: framework
@@ -68,6 +95,7 @@ causes:
     recipes: [tool-node]
     scenarios:
       - answer-one-then-other
+      - equal-calls-at-once
       - gate-added-while-paused
       - hidden-among-reads
       - kill-between-parallel-approvals
@@ -79,10 +107,11 @@ causes:
       - twin-ids-edit
       - two-at-once-approve-first
       - work-between-two-answers
-    anomalies: [double-effect, replayed-work]
+    anomalies: [double-effect, replayed-work, overruled-rejection]
     happens: >-
       The model makes several calls in one turn, and one of them pauses. On resume the others run
-      again: a read is repeated, and a send that was approved earlier goes out a second time.
+      again: a read is repeated, and a send that was approved earlier goes out a second time. If
+      an equal call was rejected in between, that second send is the very thing that was refused.
     source: >-
       `ToolNode._func` in `langgraph/prebuilt/tool_node.py` runs the turn's calls in one task, and
       saves their results only if all finish. The task keeps its earlier answers, so a call that
@@ -148,6 +177,7 @@ causes:
     recipes: [tool-node]
     scenarios: [sub-agents-overtake]
     anomalies: [repeated-request]
+    shapes: [tool]
     happens: >-
       Two sub-agents are called in one turn, and both pause. If they start in the other order on
       resume, each loads the other's conversation. The approved call fails as an unknown tool, and
@@ -157,17 +187,22 @@ causes:
       `scratchpad.subgraph_counter()`, the order in which sub-graphs start within the task.
       `ToolNode._func` starts them in parallel threads of one task.
     promised: >-
-      The page on interrupts says that a sub-graph called from a node resumes at the node that
-      paused. It does not mention sub-graphs that start side by side.
-    docs: https://docs.langchain.com/oss/python/langgraph/interrupts
+      The page on the error `MULTIPLE_SUBGRAPHS` says that in this mode each invocation gets its own
+      namespace, so that parallel runs work and can use `interrupt()`.
+    docs: https://docs.langchain.com/oss/python/langgraph/errors/MULTIPLE_SUBGRAPHS
     remedy: Give each call its own task with `Send`, as `create_agent` does.
 
   - title: An answer that the batched middleware refuses is saved, and blocks every later answer
     whose: framework
     documented: false
     recipes: [middleware]
-    scenarios: [answer-one-then-other, rejected-then-approved-beside-open]
+    scenarios:
+      - answer-one-then-other
+      - kill-after-parallel-rejection
+      - kill-between-parallel-approvals
+      - rejected-then-approved-beside-open
     anomalies: [lost-request]
+    variations: &batched [none, async, checkpoint-id, jump, retry]
     happens: >-
       Two calls wait in one interrupt, and the human answers only one. The middleware raises, as it
       should. A complete answer then raises the same error, so the thread cannot go on.
@@ -187,6 +222,7 @@ causes:
     recipes: [middleware]
     scenarios: [gate-added-while-paused]
     anomalies: [lost-request]
+    variations: *batched
     happens: >-
       A read and a send wait together, and a deploy gates the read. The answer to the one request
       that was shown raises, because two decisions are now due. No request for the read is shown.
@@ -204,10 +240,11 @@ causes:
     documented: false
     recipes: [middleware]
     scenarios: [twin-ids]
-    anomalies: [lost-approval]
+    anomalies: [lost-approval, broken-transcript]
+    variations: *batched
     happens: >-
       The model gives two calls one id. The human approves one and rejects the other. Neither runs,
-      and the model is told only of the rejection.
+      and the model is sent two calls with one result, the rejection.
     source: >-
       `HumanInTheLoopMiddleware.after_model` records a rejection as a tool message with the call's
       id. `_pending_tool_call_sends` in `langchain/agents/factory.py` then skips every call with
@@ -224,6 +261,7 @@ causes:
     recipes: [middleware]
     scenarios: [twin-ids-edit]
     anomalies: [double-effect]
+    variations: *batched
     happens: >-
       The model gives two calls one id. The human edits one and approves the other as it stands.
       The edited call runs twice, and the other not at all.
@@ -247,6 +285,8 @@ causes:
       - leave-one-open
       - rejected-then-approved-beside-open
     anomalies: [repeated-request, lost-approval]
+    shapes: [tool]
+    variations: [retry]
     happens: >-
       This needs `ToolRetryMiddleware` on the supervisor. The batched middleware of a sub-agent
       raises over an answer with too few decisions. The retry starts the sub-agent from its first
