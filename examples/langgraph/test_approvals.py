@@ -16,9 +16,17 @@ guard = Guard(
         # The middleware asks about all the calls of a turn at once.
         "answer-one-then-other": "lost-request",
         "rejected-then-approved-beside-open": "lost-request",
-        "twin-ids": "lost-approval",
+        "kill-after-parallel-rejection": "lost-request",
+        "kill-between-parallel-approvals": "lost-request",
+        # Calls and results are matched by the model's ids, unchecked.
+        "empty-id": "broken-transcript",
+        "twin-ids": ["broken-transcript", "lost-approval"],
         "twin-ids-edit": "double-effect",
-        # A new message leaves the paused call without a result.
+        # A new message leaves a call that is paused, running or failed without a result.
+        "call-cut-off": "broken-transcript",
+        "message-after-provider-error": "broken-transcript",
+        "message-between-two-answers": "broken-transcript",
+        "message-while-running": "broken-transcript",
         "new-message-while-open": "broken-transcript",
         "old-answer-new-request": "broken-transcript",
     },

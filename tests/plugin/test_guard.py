@@ -47,6 +47,11 @@ def test_a_gate_that_saves_only_after_the_model_has_answered_runs_a_call_twice()
     assert failure(test, "send-second-click-after-provider-error").startswith("double-effect")
 
 
+def test_a_tool_error_that_ends_the_run_skips_the_scenario_about_retrying():
+    name, why = outcome(desk().tests("tool-fails-then-retry"), "send-tool-fails-then-retry")
+    assert (name, "lets a tool's error end the run" in why) == ("skipped", True)
+
+
 def test_an_effect_after_the_reply_is_seen():
     assert failure(desk("late").tests("reject"), "send-reject").startswith("overruled-rejection")
 

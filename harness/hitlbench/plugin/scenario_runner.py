@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 
 from hitlbench.checks.verdict import Judgement, judge
 from hitlbench.errors import InputError, suggest
@@ -10,7 +11,7 @@ from hitlbench.explore import Exploration, explore
 from hitlbench.formats.app import App
 from hitlbench.formats.base import Args
 from hitlbench.formats.binding import bind
-from hitlbench.formats.events import Fault, Replied
+from hitlbench.formats.events import Effect, Fault, Replied, Settled
 from hitlbench.formats.history import History
 from hitlbench.formats.manifest import Feature
 from hitlbench.formats.plot import Plot
@@ -56,7 +57,11 @@ class ScenarioRunner:
     delegates: Mapping[str, Sequence[Args]]
 
     def scenario(self, file: ScenarioFile, tool: str | None) -> Result:
-        return Result.of(self._play(file.name, file.plot(self._apps.app(tool))))
+        result = Result.of(self._play(file.name, file.plot(self._apps.app(tool))))
+        if result.judgement.verdict == "inconclusive" and _ended_by_tool_error(result.history):
+            note = "The app lets a tool's error end the run, so the model cannot react to it."
+            return replace(result, judgement=Judgement("unsupported", note=note))
+        return result
 
     def routes(self, tool: str) -> Iterator[Result]:
         """Each agent that is offered the tool calls it, and is told no and then yes."""
@@ -145,3 +150,14 @@ class ScenarioRunner:
         except InputError as error:
             return error
         return discovery
+
+
+def _ended_by_tool_error(history: History) -> bool:
+    """A service failed as the scenario asked, and the very next thing was the run's failure."""
+    return any(
+        isinstance(one, Effect)
+        and one.failed
+        and isinstance(then, Settled)
+        and then.outcome == "failed"
+        for one, then in pairwise(history.events)
+    )

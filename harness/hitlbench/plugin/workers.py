@@ -89,6 +89,8 @@ class ThreadWorker:
             await host.close()
 
     async def _answer(self, host: Host, command: Command) -> None:
+        # Before Python 3.12 a thread waits for each child process, such as an MCP server.
+        self._loop.earlier_threads |= {t for t in threading.enumerate() if "waitpid" in t.name}
         reply = await host.answer(command.model_dump())
         if isinstance(command, Wait):
             # A real app has threads and timers that never end. They are no fault of its gate.
