@@ -59,7 +59,8 @@ class Conversations:
 
     async def resume(self, thread: str) -> str:
         """Take up the last invocation where its stored events end."""
-        if not (events := (await self.session(thread)).events):
+        events = (await self.session(thread)).events
+        if not events or getattr(events[-1].actions, "rewind_before_invocation_id", None):
             raise Refused("there is no invocation to resume")
         return await self.run(thread, self._start(thread, invocation_id=events[-1].invocation_id))
 

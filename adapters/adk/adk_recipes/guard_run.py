@@ -30,7 +30,7 @@ class _Guarded(ConfirmationDriver):
 
     async def send(self, thread: str, text: str) -> Outcome:
         runner = self.conversations.runner
-        where = {"app_name": runner.app_name, "user_id": USER, "session_id": thread}
+        where: Args = {"app_name": runner.app_name, "user_id": USER, "session_id": thread}
         if self._options.state and not await runner.session_service.get_session(**where):
             state = copy.deepcopy(dict(self._options.state))
             await runner.session_service.create_session(**where, state=state)

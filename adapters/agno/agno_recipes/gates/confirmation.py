@@ -45,7 +45,7 @@ def resume_by_id(team: Any, run: Run, **options: Any) -> Any:
 
 async def stored_runs(team: Agent | Team, session_id: str) -> list[Run]:
     """The team's own runs. Its session holds those of its members too."""
-    session = await team.aget_session(session_id)
+    session: Any = await team.aget_session(session_id)
     return [run for run in (session and session.runs) or [] if run.parent_run_id is None]
 
 
