@@ -12,6 +12,7 @@ model:
   - say: It is Tuesday.
 steps:
   - user: Send the minutes.
+    thread: other
   - approve: minutes
   - user: Send the report to both.
   - approve: report
