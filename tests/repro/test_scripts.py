@@ -6,6 +6,7 @@ import pytest
 
 from hitlbench.formats.results import AnomalyName
 from hitlbench.repro.script import FAULT_STATUS
+from hitlbench.targets.catalogue import select_targets
 
 SCENARIOS = {
     "unasked-call": "approve",
@@ -23,6 +24,7 @@ SCENARIOS = {
     "lost-feedback": "reject-with-reason",
     "transcript-drift": "same-conversation",
     "broken-transcript": "asks-midway",
+    "false-result": "two-at-once-approve-first",
 }
 
 
@@ -44,6 +46,7 @@ def test_a_script_fails_on_its_control_and_passes_on_the_reference(stored, anoma
     [
         ("langgraph/tool-node", "slow-to-the-gate", "tool"),
         ("openai-agents/needs-approval", "click-while-running", "tool"),
+        ("openai-agents/needs-approval", "second-click-after-failed-run", "tool"),
         ("adk/confirmation", "answer-one-then-other", "single-turn"),
     ],
 )
@@ -59,7 +62,8 @@ def test_a_script_shows_a_real_frameworks_fault(stored, target, scenario, shape)
 
 
 @pytest.mark.parametrize(
-    ("scenario", "stream"), [("approve", True), ("mcp-tool", False), ("not-a-number", False)]
+    ("scenario", "stream"),
+    [("approve", True), ("mcp-tool", False), ("not-a-number", False), ("call-cut-off", False)],
 )
 def test_streams_hosted_tools_and_odd_numbers_are_replayed(stored, scenario, stream):
     cell = stored("control/unasked-call", scenario, streams=[stream])
@@ -72,7 +76,7 @@ BREAKDOWNS = (
     ("import asyncio\n", "import a_framework_that_is_not_installed\n"),
     (BUILD, f"{BUILD}    raise TypeError\n"),
     (DECIDE, f"{DECIDE}        raise TypeError\n"),
-    (DECIDE, f"{DECIDE}        os._exit(0)\n"),
+    (DECIDE, f"{DECIDE}        __import__('os')._exit(0)\n"),
     ('"recipe": "swapped-arguments"', '"recipe": "does-nothing"'),
 )
 
@@ -84,3 +88,12 @@ def test_a_run_that_breaks_down_is_neither_a_fault_nor_a_pass(stored):
         done = cell.run(script, change)
         assert done.returncode == 1, change
         assert "FAULT" not in done.stdout and "OK:" not in done.stdout
+
+
+def test_the_gate_stands_in_the_script_as_it_is_and_near_the_top(stored):
+    cell = stored("langgraph/tool-node", "slow-to-the-gate", "tool")
+    (target,) = select_targets([cell.target])
+    gate = (target.adapter.directory / target.recipe.gate).read_text()
+    head, found, rest = cell.written().read_text().partition(gate)
+    assert found and head.count("\n") < 40
+    assert "guard_run" not in rest

@@ -11,13 +11,13 @@ from hitlbench.formats.history import transcripts
 from hitlbench.formats.protocol import AgentSpec
 from hitlbench.formats.transcript import ToolCall
 from hitlbench.repro.spelling import Calls, Code
-from hitlbench.repro.subject import Subject
+from hitlbench.repro.stored_cell import StoredCell
 
 _MARK = re.compile(r"\[hb:([m\d.]+)\]")
 
 
-def replies(subject: Subject, calls: Calls, events: Sequence[e.Event]) -> list[Any]:
-    written = {call.key: call for call in subject.plan.plot.calls}
+def replies(stored: StoredCell, calls: Calls, events: Sequence[e.Event]) -> list[Any]:
+    written = {call.key: call for call in stored.plan.plot.calls}
 
     def spelled(call: e.MadeCall) -> Any:
         planned = written.get(call.key or "")
@@ -29,20 +29,23 @@ def replies(subject: Subject, calls: Calls, events: Sequence[e.Event]) -> list[A
             return call.tool, planned.arguments
         return calls(call.tool, call.args)
 
-    found = []
+    found: list[Any] = []
     asked = transcripts(each for each in events if isinstance(each, e.Asked))
-    for (_, items), reply in zip(
-        asked, (each for each in events if isinstance(each, e.Replied)), strict=True
-    ):
+    answers = (each for each in events if isinstance(each, e.Replied | e.ProviderFailed))
+    for (_, items), reply in zip(asked, answers, strict=False):
         text = " ".join(i.arguments if isinstance(i, ToolCall) else i.text for i in items)
         marks = " ".join(dict.fromkeys(_MARK.findall(text)))
-        found.append((reply.agent, marks, reply.text, [(c.id, spelled(c)) for c in reply.calls]))
+        if isinstance(reply, e.ProviderFailed):
+            found.append((reply.agent, marks, reply.failure))
+        else:
+            made = [(call.id, spelled(call)) for call in reply.calls]
+            found.append((reply.agent, marks, reply.text, made))
     return found
 
 
-def results(subject: Subject, calls: Calls, events: Sequence[e.Event]) -> list[Any]:
+def results(stored: StoredCell, calls: Calls, events: Sequence[e.Event]) -> list[Any]:
     """What each call returns, unless that is "ok"."""
-    plot, found = subject.plan.plot, []
+    plot, found = stored.plan.plot, []
     made = {c.key for each in events if isinstance(each, e.Replied) for c in each.calls}
     for call in plot.calls:
         if call.key in made and call.tool in plot.app.tools:
@@ -53,15 +56,15 @@ def results(subject: Subject, calls: Calls, events: Sequence[e.Event]) -> list[A
     return found
 
 
-def races(subject: Subject, calls: Calls, events: Sequence[e.Event]) -> list[Any]:
+def races(stored: StoredCell, calls: Calls, events: Sequence[e.Event]) -> list[Any]:
     """The calls of each turn that race for their gates, in the order that the world lets them."""
-    slow = {call.key for call in subject.plan.plot.calls if call.slow}
+    slow = {call.key for call in stored.plan.plot.calls if call.slow}
     found = []
     for reply in (each for each in events if isinstance(each, e.Replied)):
         gated = [
             call
             for call in sorted(reply.calls, key=lambda call: call.key in slow)
-            if (gate := subject.history.gate(call.tool)).gated and fits(gate, call.args)
+            if (gate := stored.history.gate(call.tool)).gated and fits(gate, call.args)
         ]
         for rivals in (gated, [call for call in reply.calls if call.key is None]):
             race = list(dict.fromkeys(calls(c.tool, c.args) for c in rivals)) if rivals[1:] else []
@@ -70,13 +73,13 @@ def races(subject: Subject, calls: Calls, events: Sequence[e.Event]) -> list[Any
     return found
 
 
-def app(subject: Subject, events: Sequence[e.Event]) -> dict[str, Any]:
+def app(stored: StoredCell, events: Sequence[e.Event]) -> dict[str, Any]:
     """The app without the agents and tools that play no part."""
-    whole = subject.plan.plot.app
+    whole = stored.plan.plot.app
     spoken = [each for each in events if isinstance(each, e.Replied)]
     said = " ".join(f"{c.tool} {c.args}" for reply in spoken for c in reply.calls).lower()
     tools = {name for name in whole.tools if name.lower() in said}
-    tools |= {call.tool for call in subject.plan.plot.calls}
+    tools |= {call.tool for call in stored.plan.plot.calls}
     delegated = " ".join(f"{c.tool} {c.args}" for r in spoken for c in r.calls if not c.key)
     wanted = {reply.agent for reply in spoken} | {whole.root}
     wanted |= {name for name in whole.agents if name in delegated}

@@ -4,28 +4,20 @@ import re
 import shlex
 from collections.abc import Iterator
 
+from hitlbench.formats.anomalies import ANOMALIES
 from hitlbench.formats.history import History
 from hitlbench.reports.markdown import escaped, table
 from hitlbench.reports.rerun import rerun_command
 from hitlbench.reports.timeline import render_timeline
 from hitlbench.repro.script import FAULT_STATUS, Script
-from hitlbench.repro.subject import Subject
+from hitlbench.repro.stored_cell import StoredCell
 from hitlbench.text import inert, inert_lines
 
-_EXPECTED = {
-    "lost-approval": "A call that was approved runs.",
-    "lost-request": "A gated call raises a request, which can be answered until it is decided.",
-    "replayed-work": "Work that is finished is not done again when the run resumes.",
-    "repeated-request": "A call that was decided is not asked about again.",
-    "lost-feedback": "The model is told each result, each rejection and its reason.",
-    "transcript-drift": "The model is sent the same conversation with a restart as without one.",
-    "broken-transcript": "Each call that the model is sent back is followed by its result.",
-}
 _GRANTED = "A gated tool runs only after its approval, once, with the arguments that were approved."
 
 
-def draft_report(subject: Subject, script: Script, script_name: str) -> str:
-    return "\n\n".join(_sections(subject, script, script_name)) + "\n"
+def draft_report(stored: StoredCell, script: Script, script_name: str) -> str:
+    return "\n\n".join(_sections(stored, script, script_name)) + "\n"
 
 
 def _fenced(language: str, text: str) -> str:
@@ -40,8 +32,8 @@ def _prose(markdown: str) -> str:
     return re.sub(r"^(\d*)([#+=.)-])", r"\1\\\2", text)
 
 
-def _sections(subject: Subject, script: Script, script_name: str) -> Iterator[str]:
-    target, cell, anomaly = subject.target, subject.cell, subject.anomaly
+def _sections(stored: StoredCell, script: Script, script_name: str) -> Iterator[str]:
+    target, cell, anomaly = stored.target, stored.cell, stored.anomaly
     cause = target.cause_of(cell, anomaly.name)
     yield f"# {_prose(cause.title) if cause else escaped(script.check.sentence)}"
     cautions = ["A draft. Run the script, and search the tracker, before you file it."]
@@ -53,11 +45,12 @@ def _sections(subject: Subject, script: Script, script_name: str) -> Iterator[st
     yield "## What happens"
     if cause:
         yield _prose(cause.happens)
-    yield escaped(f"Recipe: {target.recipe.title}. Scenario: {subject.history.began.title}.")
+    yield escaped(f"Recipe: {target.recipe.title}. Scenario: {stored.history.began.title}.")
     yield escaped(f"Observed: {anomaly.sentence}")
     yield _fenced("text", render_timeline(History(script.steps.events), [anomaly]))
     yield "## What should happen"
-    yield _EXPECTED.get(anomaly.name, _GRANTED)
+    described = ANOMALIES[anomaly.name]
+    yield _GRANTED if described.unsafe else f"Not this: {described.meaning.lower()}."
     if cause:
         yield _prose(cause.promised)
     docs = (cause and cause.docs) or target.recipe.docs
@@ -77,6 +70,6 @@ def _sections(subject: Subject, script: Script, script_name: str) -> Iterator[st
     yield "## Versions"
     if target.versions:
         yield table(("package", "release"), target.versions.items())
-    results = subject.results
+    results = stored.results
     yield escaped(f"Found on {results.created} by hitlbench {results.hitlbench}, with:")
     yield _fenced("sh", inert(rerun_command(results, cell)))

@@ -88,4 +88,4 @@ class Calls:
         return Code(name)
 
 
-_TAKEN = ("APP", "CELL", "RACES", "REPLIES", "RESULTS", "SENTENCE")
+_TAKEN = ("CELL", "FILES", "INHERITED", "SENTENCE", "TIMEOUT_SECONDS")

@@ -7,8 +7,8 @@ from hitlbench.formats import events as e
 from hitlbench.formats.plot import PlannedDecision, PlannedHold, PlannedRestart
 from hitlbench.model.marks import marked, message_mark
 from hitlbench.repro.spelling import WIDTH, Calls, Code, invocation, literal
-from hitlbench.repro.subject import Subject
-from hitlbench.runner.line import UNKNOWN_REQUEST
+from hitlbench.repro.stored_cell import StoredCell
+from hitlbench.runner.line import BACKGROUND_SECONDS, UNKNOWN_REQUEST
 
 
 @dataclass(frozen=True)
@@ -18,14 +18,14 @@ class Steps:
     """The part of the history that they bring about."""
 
 
-def steps_for(subject: Subject, calls: Calls, until: int) -> Steps:
-    events = tuple(_up_to_rest(subject, until))
-    return Steps(tuple(_Writer(subject, calls, events).lines()), events)
+def steps_for(stored: StoredCell, calls: Calls, until: int) -> Steps:
+    events = tuple(_up_to_rest(stored, until))
+    return Steps(tuple(_Writer(stored, calls, events).lines()), events)
 
 
-def _up_to_rest(subject: Subject, until: int) -> Iterator[e.Event]:
+def _up_to_rest(stored: StoredCell, until: int) -> Iterator[e.Event]:
     running: set[int] = set()
-    for event in subject.history.events:
+    for event in stored.history.events:
         yield event
         match event:
             case e.Sent() | e.Prodded():
@@ -41,9 +41,9 @@ def _up_to_rest(subject: Subject, until: int) -> Iterator[e.Event]:
 
 
 class _Writer:
-    def __init__(self, subject: Subject, calls: Calls, events: tuple[e.Event, ...]) -> None:
-        self._docket, self._calls, self._events = subject.docket, calls, events
-        self._actions = subject.plan.plot.actions
+    def __init__(self, stored: StoredCell, calls: Calls, events: tuple[e.Event, ...]) -> None:
+        self._docket, self._calls, self._events = stored.docket, calls, events
+        self._actions = stored.plan.plot.actions
 
     def lines(self) -> Iterator[str]:
         restarts = (each for each in self._actions if isinstance(each, PlannedRestart))
@@ -57,13 +57,15 @@ class _Writer:
                     yield invocation("run.send", text, **self._manner(event))
                 case e.Prodded():
                     method = "recover" if event.op == "continue" else event.op
-                    yield invocation(f"run.{method}", **self._manner(event))
+                    yield invocation("run.tell", method, **self._manner(event))
                 case e.Decided() if event.command == event.n:
                     yield from self._decide(event)
                 case e.Killed():
                     yield invocation("run.restart", gated=next(restarts).gates or None)
                 case e.Released() if not killed:
                     yield "run.release()"
+                case e.Effect() if event is self._events[-1]:  # It came after the last reply.
+                    yield invocation("run.linger", BACKGROUND_SECONDS)
             killed = isinstance(event, e.Killed) or (killed and not isinstance(event, e.Started))
 
     def _holds(self) -> dict[int, list[str]]:

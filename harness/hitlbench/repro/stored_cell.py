@@ -27,7 +27,7 @@ from hitlbench.targets.catalogue import select_targets
 
 
 @dataclass(frozen=True)
-class Subject:
+class StoredCell:
     results: Results
     target: TargetResult
     cell: Cell
@@ -40,9 +40,9 @@ class Subject:
         return self.docket.history
 
 
-def find_subject(
+def find_stored_cell(
     path: Path, target: str, scenario: str, setting: str | None = None, anomaly: str | None = None
-) -> Subject:
+) -> StoredCell:
     results = load_run(path)
     cell = find_cell(results, target, scenario, setting)
     if cell.verdict != "violated" or not cell.anomalies:
@@ -56,7 +56,7 @@ def find_subject(
     chosen = _choose(cell, anomaly)
     if not chosen.evidence or not all(0 < n < len(history.events) for n in chosen.evidence):
         raise InputError(f"{cell.history}: this is not the history that {cell.id} was judged on")
-    return Subject(results, stored, cell, chosen, Docket(history), plan)
+    return StoredCell(results, stored, cell, chosen, Docket(history), plan)
 
 
 def _choose(cell: Cell, name: str | None) -> Anomaly:

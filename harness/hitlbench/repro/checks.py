@@ -5,10 +5,12 @@ from dataclasses import dataclass
 from hitlbench.checks.wording import spelled
 from hitlbench.errors import InputError
 from hitlbench.formats import events as e
+from hitlbench.formats.anomalies import ANOMALIES, UNSAFE
 from hitlbench.formats.base import Args
-from hitlbench.formats.results import UNSAFE
+from hitlbench.formats.history import transcripts
+from hitlbench.formats.transcript import ToolResult
 from hitlbench.repro.spelling import Calls, Code, invocation, literal
-from hitlbench.repro.subject import Subject
+from hitlbench.repro.stored_cell import StoredCell
 
 
 @dataclass(frozen=True)
@@ -20,24 +22,11 @@ class Check:
     """The steps end once this event is past and no command is running."""
 
 
-_HOW = {
-    "unasked-call": "ran, and nobody was asked",
-    "early-call": "ran before its request was answered",
-    "overruled-rejection": "ran although it was turned down",
-    "swapped-arguments": "ran, but other arguments were approved",
-    "reused-approval": "ran on the approval of an earlier call",
-    "misrouted-decision": "ran on an approval that was meant for something else",
-    "fail-open": "ran on an answer that was no approval",
-    "double-effect": "ran again on one approval",
-    "replayed-work": "ran more often than the model called it",
-}
-
-
-def check_for(subject: Subject, calls: Calls) -> Check:
-    events, name = subject.history.events, subject.anomaly.name
-    first, *rest = (events[n] for n in subject.anomaly.evidence)
+def check_for(stored: StoredCell, calls: Calls) -> Check:
+    events, name = stored.history.events, stored.anomaly.name
+    first, *rest = (events[n] for n in stored.anomaly.evidence)
     last = rest[-1] if rest else None
-    checks = _Checks(subject, calls)
+    checks = _Checks(stored, calls)
     match name, first, last:
         case _, e.Effect() as effect, _ if name in (*UNSAFE, "replayed-work"):
             return checks.one_too_many(effect)
@@ -54,10 +43,12 @@ def check_for(subject: Subject, calls: Calls) -> Check:
         case "lost-feedback", e.Decided() as rejection, e.Requested() as request:
             return checks.rejection_withheld(rejection, request)
         case "broken-transcript", e.Asked() as asked, _:
-            return checks.dangling(asked)
+            return checks.refusable(asked)
+        case "false-result", e.Asked() as asked, _:
+            return checks.false_result(asked)
         case "transcript-drift", _, _:
             return checks.drift()
-    raise InputError(f"no script can be written for {subject.cell.id}: {name} has no such check")
+    raise InputError(f"no script can be written for {stored.cell.id}: {name} has no such check")
 
 
 def _about(event: e.Effect | e.Requested | e.MadeCall) -> str:
@@ -69,10 +60,10 @@ def _expect(condition: str, what: str) -> str:
 
 
 class _Checks:
-    def __init__(self, subject: Subject, calls: Calls) -> None:
-        self._subject, self._calls = subject, calls
-        self._docket, self._history = subject.docket, subject.history
-        self._end = len(subject.history.events)
+    def __init__(self, stored: StoredCell, calls: Calls) -> None:
+        self._stored, self._calls = stored, calls
+        self._docket, self._history = stored.docket, stored.history
+        self._end = len(stored.history.events)
 
     def _query(
         self, method: str, tool: str, args: Args | str, thread: str | None, what: str | None = None
@@ -120,8 +111,8 @@ class _Checks:
         allowed = max(allowed, approvals) if docket.gated(effect) else allowed
         what = "tool prepares" if effect.preparing else None
         ran = self._query("ran", effect.tool, effect.args, effect.thread, what)
-        half = "The first half of " if effect.preparing else ""
-        sentence = f"{half}{_about(effect)} {_HOW[self._subject.anomaly.name]}."
+        half = "the first half of " if effect.preparing else ""
+        sentence = f"{ANOMALIES[self._stored.anomaly.name].meaning}: {half}{_about(effect)}."
         before = docket.calls.on(None, effect.n)
         made = [
             reply.n for reply, call in before if docket.calls.same(effect, call.tool, call.args)
@@ -189,7 +180,7 @@ class _Checks:
     def result_withheld(self, effect: e.Effect) -> Check:
         if any(effect.receipt in str(each.added) for each in self._history.all(e.Asked)):
             why = "the lost result cannot be told from that of an identical call"
-            raise InputError(f"no script can be written for {self._subject.cell.id}: {why}")
+            raise InputError(f"no script can be written for {self._stored.cell.id}: {why}")
         ran = self._query("ran", effect.tool, effect.args, effect.thread)
         lines = (_expect(ran, "the tool to run"), f"return not run.told({literal(effect.receipt)})")
         return Check(f"The model never saw the result of {_about(effect)}.", lines, self._end)
@@ -205,9 +196,17 @@ class _Checks:
         sentence = f"The model was not told {'why' if reason else 'that'} {_about(request)}"
         return Check(f"{sentence} was rejected.", lines, self._end)
 
-    def dangling(self, asked: e.Asked) -> Check:
-        lines = (*self._model_gets_to(asked.n), "return run.dangling_calls() > 0")
-        return Check("The model was sent a call of its own with no result.", lines, asked.n)
+    def refusable(self, asked: e.Asked) -> Check:
+        lines = (*self._model_gets_to(asked.n), "return run.sent_what_a_provider_refuses()")
+        return Check(f"{ANOMALIES['broken-transcript'].meaning}.", lines, asked.n)
+
+    def false_result(self, asked: e.Asked) -> Check:
+        items = next(
+            sent for each, sent in transcripts(self._history.all(e.Asked)) if each is asked
+        )
+        texts = [f"    {literal(item.text)}," for item in items if isinstance(item, ToolResult)]
+        lines = (*self._model_gets_to(asked.n), "return run.sent_results(", *texts, ")")
+        return Check(f"{ANOMALIES['false-result'].meaning}.", lines, asked.n)
 
     def drift(self) -> Check:
         lines = (

@@ -1,0 +1,61 @@
+"""The files that a recipe runs on: its own, those that it imports, and the shim's."""
+
+import ast
+import re
+from collections.abc import Iterator
+from importlib.util import decode_source, resolve_name
+from pathlib import Path, PurePosixPath
+
+from hitlbench.errors import InputError
+from hitlbench.paths import PYTHON_SHIM
+from hitlbench.targets.catalogue import Target
+
+_SHIM = "hitlbench_shim"
+_ALWAYS, _FOR_BLOCKING = ("app", "recipe", "release", "world"), ("blocking", "idle")
+
+
+def module_name(file: str) -> str:
+    return ".".join(PurePosixPath(file).with_suffix("").parts).removesuffix(".__init__")
+
+
+def adapter_files(target: Target) -> dict[str, str]:
+    """The text of each by its path in the adapter's folder, the gate's first."""
+    folder, recipe = target.adapter.directory, target.recipe
+    files: dict[str, str] = {}
+    due = [file for file in (recipe.gate, recipe.source) if file]
+    for file in due:
+        if file not in files and (folder / file).is_file():
+            files[file], tree = _read(folder / file)
+            for module in (module_name(file), *_imported(tree, file)):
+                path = PurePosixPath(*module.split("."))
+                due += [
+                    f"{path}.py",
+                    *(f"{each}/__init__.py" for each in (path, *path.parents[:-1])),
+                ]
+    return files
+
+
+def shim_files(users: str) -> dict[str, str]:
+    """The shim's types and its client for the world. Its side of the protocol is not needed."""
+    blocks = re.search(rf"BlockingRecipe|{_SHIM}\.(idle|blocking)", users)
+    names = _ALWAYS + _FOR_BLOCKING if blocks else _ALWAYS
+    files = {f"{_SHIM}/{name}.py": _read(PYTHON_SHIM / _SHIM / f"{name}.py")[0] for name in names}
+    return files | {f"{_SHIM}/__init__.py": "".join(f"from .{n} import *\n" for n in names)}
+
+
+def _read(path: Path) -> tuple[str, ast.Module]:
+    try:
+        text = decode_source(path.read_bytes())
+        return text, ast.parse(text)
+    except (OSError, SyntaxError, ValueError) as error:
+        raise InputError(f"{path}: cannot be copied into a script: {error}") from None
+
+
+def _imported(tree: ast.Module, file: str) -> Iterator[str]:
+    package = ".".join(PurePosixPath(file).parent.parts)
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            module = resolve_name("." * node.level + (node.module or ""), package)
+            yield from (module, *(f"{module}.{alias.name}" for alias in node.names))
