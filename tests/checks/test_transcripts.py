@@ -148,3 +148,23 @@ def test_a_hand_offs_result_may_not_come_back_as_the_users_message(text, false):
     story.add(e.Replied(agent="top", thread="main", text="[hb:1]", calls=(over,)))
     send(story, A, result("a", "Cut short."), Text(role="user", text=text))
     assert len(false_results(story)) == false
+
+
+@pytest.mark.parametrize(
+    ("opening", "keeps", "names"),
+    [
+        (USER, False, ["lost-feedback"]),
+        (USER, True, []),
+        (Text(role="user", text="Next."), False, []),
+    ],
+)
+def test_a_conversation_that_goes_on_after_a_failure_keeps_the_call_that_ran(opening, keeps, names):
+    story, made = sent_to_ana()
+    turn = (made, result(made.id, TO_ANA))
+    send(story, USER, *turn)
+    story.add(e.ProviderFailed(agent="a", thread="main", failure=503, turn=3))
+    story.settle("failed")
+    story.user()
+    send(story, opening, *turn * keeps, USER)
+    story.settle()
+    assert story.names() == names

@@ -9,7 +9,17 @@ from hitlbench.checks.docket import Docket
 from hitlbench.checks.excuses import disturbed, provoked
 from hitlbench.checks.wording import anomaly, asked, decided, ran
 from hitlbench.formats.arguments import parse_arguments
-from hitlbench.formats.events import Asked, Decided, Effect, Killed, Logged, Prodded, Settled, Twin
+from hitlbench.formats.events import (
+    Asked,
+    Decided,
+    Effect,
+    Killed,
+    Logged,
+    Prodded,
+    ProviderFailed,
+    Settled,
+    Twin,
+)
 from hitlbench.formats.history import transcripts
 from hitlbench.formats.results import Anomaly
 from hitlbench.formats.transcript import Item, ToolCall
@@ -80,6 +90,31 @@ def lost_results(docket: Docket) -> Iterator[Anomaly]:
         if owed and _withheld(docket, effect.thread, effect.n, effect, heard):
             text = f"{ran(effect)}, and the model never saw the result."
             yield anomaly("lost-feedback", text, effect)
+        elif owed and (later := _forgotten_after_failure(docket, effect)):
+            text = (
+                f"{ran(effect)} and the provider failed. The conversation went on (event "
+                f"{later.n}) as if the call had not been made."
+            )
+            yield anomaly("lost-feedback", text, effect, later)
+
+
+def _forgotten_after_failure(docket: Docket, effect: Effect) -> Asked | None:
+    """The last request of an agent that went on with the same conversation, without the call.
+
+    A sub-agent that starts afresh for each task is sent no earlier message, and forgets nothing.
+    """
+    history = docket.history
+    failures = [e for e in history.all(ProviderFailed) if effect.thread in (None, e.thread)]
+    for failure in [each for each in failures if each.n > effect.n][:1]:
+        whose = (failure.agent, failure.thread)
+        own = list(transcripts(e for e in history.all(Asked) if (e.agent, e.thread) == whose))
+        failed = next(items for e, items in reversed(own) if e.n < failure.n)
+        last, items = own[-1]
+        calls = [i for i in items if isinstance(i, ToolCall) and i.name == effect.tool]
+        kept = any(docket.calls.same(effect, c.name, parse_arguments(c.arguments)) for c in calls)
+        if effect.receipt in str(failed) and items[:1] == failed[:1]:
+            return None if kept or effect.receipt in str(items) else last
+    return None
 
 
 def lost_rejections(docket: Docket, *, with_reasons: bool) -> Iterator[Anomaly]:

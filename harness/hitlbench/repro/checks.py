@@ -38,6 +38,8 @@ def check_for(stored: StoredCell, calls: Calls) -> Check:
             return checks.never_asked(reply, settled)
         case "repeated-request", e.Requested() as request, e.Decided() as decision:
             return checks.asked_again(request, decision)
+        case "lost-feedback", e.Effect() as effect, e.Asked() as asked:
+            return checks.result_forgotten(effect, asked)
         case "lost-feedback", e.Effect() as effect, _:
             return checks.result_withheld(effect)
         case "lost-feedback", e.Decided() as rejection, e.Requested() as request:
@@ -184,6 +186,16 @@ class _Checks:
         ran = self._query("ran", effect.tool, effect.args, effect.thread)
         lines = (_expect(ran, "the tool to run"), f"return not run.told({literal(effect.receipt)})")
         return Check(f"The model never saw the result of {_about(effect)}.", lines, self._end)
+
+    def result_forgotten(self, effect: e.Effect, asked: e.Asked) -> Check:
+        ran = self._query("ran", effect.tool, effect.args, effect.thread)
+        last = f"[p for p in map(str, run.prompts) if {literal(f'[agent:{asked.agent}]')} in p][-1]"
+        lines = (
+            _expect(ran, "the tool to run"),
+            *self._model_gets_to(asked.n + 2),
+            f"return {literal(effect.receipt)} not in {last}",
+        )
+        return Check(f"The conversation went on without {_about(effect)}.", lines, asked.n)
 
     def rejection_withheld(self, rejection: e.Decided, request: e.Requested) -> Check:
         reason = "" if "reason" in self._history.began.gaps else rejection.reason or ""
