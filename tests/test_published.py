@@ -44,7 +44,7 @@ def test_every_violation_is_traced_and_was_confirmed_cold(published):
     colds = {}
     for cell in published.cells:
         if names := frozenset(anomaly.name for anomaly in cell.anomalies):
-            colds.setdefault((cell.target, cell.scenario, names), set()).add(cell.cold)
+            colds.setdefault((cell.target, names), set()).add(cell.cold)
     assert [kind for kind, seen in colds.items() if seen - {None} != {"violated"}] == []
 
 

@@ -9,7 +9,7 @@ import argparse
 import sys
 import tempfile
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -29,7 +29,6 @@ from hitlbench.formats.results import (
     Results,
     SweepState,
     TargetResult,
-    Violation,
     load_results,
     results_file,
 )
@@ -70,15 +69,20 @@ def rejudged(folder: Path, cell: Cell) -> Cell:
     return again.model_copy(update={"tally": {again.verdict: 1}, "cold": None})
 
 
+def fault(cell: Cell) -> Hashable:
+    """One fault shows in many scenarios, and a new interpreter takes seconds."""
+    return cell.violation and (cell.target, cell.violation[2])
+
+
 def to_fill(
     plans: Sequence[CellPlan], cells: Iterable[Cell]
-) -> tuple[list[CellPlan], set[Violation]]:
+) -> tuple[list[CellPlan], set[Hashable]]:
     """The plans that have no current cell, and one for each violation that is not confirmed cold.
     Then the violations that are."""
     digests = {plan.id: plan.digest for plan in plans}
     current = {c.id: c for c in cells if c.digest and c.digest == digests.get(c.id)}
-    confirmed = {c.violation for c in current.values() if c.violation and c.cold}
-    unconfirmed = {c.violation: c.id for c in reversed(current.values()) if c.violation}
+    confirmed = {fault(c) for c in current.values() if c.violation and c.cold}
+    unconfirmed = {fault(c): c.id for c in reversed(current.values()) if c.violation}
     again = {key for violation, key in unconfirmed.items() if violation not in confirmed}
     return [plan for plan in plans if plan.id not in current or plan.id in again], confirmed
 
@@ -190,12 +194,12 @@ def publish(arguments: Sequence[str], folder: Path = REPORTS) -> int:
         again = {p.id: rejudged(folder, stored[p.id]) for p in selected if p.id in stored}
         changed = sum(cell != stored[key] for key, cell in again.items())
         say(f"judged {len(again)} cells again: {changed} changed")
-    plans, confirmed = ([] if own.rejudge else selected), set[Violation]()
+    plans, confirmed = ([] if own.rejudge else selected), set[Hashable]()
     if own.fill:
         plans, confirmed = to_fill(selected, (stored | again).values())
     with tempfile.TemporaryDirectory() as scratch, Bench(options) as bench:
         jobs = flags["jobs"] or default_jobs()
-        run = Run(bench, plans, Path(scratch), jobs, flags["repeat"], True, confirmed)
+        run = Run(bench, plans, Path(scratch), jobs, flags["repeat"], True, confirmed, fault)
         with run_command.performed(run) as new, lock_folder(folder, "reports", wait=True):
             # What finished is kept even after an interruption: --fill plays the rest.
             finished = new.model_copy(update={"complete": True})

@@ -4,11 +4,12 @@ import os
 import threading
 import traceback
 from collections import Counter
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from datetime import datetime, timezone
 from importlib.metadata import version
+from operator import attrgetter
 from pathlib import Path
 from queue import SimpleQueue
 
@@ -29,7 +30,6 @@ from hitlbench.formats.results import (
     Shard,
     TargetResult,
     Verdict,
-    Violation,
 )
 from hitlbench.paths import ADAPTERS
 from hitlbench.results.folder import history_path
@@ -57,8 +57,10 @@ class Run:
     jobs: int = field(default_factory=default_jobs)
     repeat: int = 1
     confirm_cold: bool = False
-    confirmed: Collection[Violation] = ()
+    confirmed: Collection[Hashable] = ()
     """What an earlier run has confirmed cold already."""
+    violation: Callable[[Cell], Hashable] = attrgetter("violation")
+    """Of the cells for which this is equal, one is confirmed cold."""
     selection: Selection | None = None
     shard: Shard | None = None
     scenarios: Mapping[str, ScenarioInfo] | None = None
@@ -69,7 +71,7 @@ class Run:
         self._cells: dict[int, Cell] = {}
         self._targets: dict[str, TargetResult] = {}
         self._not_run: dict[int, NotRun] = {}
-        self._confirming: dict[Violation, CellPlan | None] = dict.fromkeys(self.confirmed)
+        self._confirming: dict[Hashable, CellPlan | None] = dict.fromkeys(self.confirmed)
         self._lock = threading.Lock()
         self._done: SimpleQueue[Future[None] | None] = SimpleQueue()
         self._stopping = False
@@ -140,7 +142,7 @@ class Run:
             digest=plan.digest,
         )
         # The same violation in another setting is not worth another interpreter.
-        violation = cell.violation if self.confirm_cold else None
+        violation = self.violation(cell) if self.confirm_cold else None
         if violation and self._confirming.setdefault(violation, plan) is plan:
             cold = self._judged(plan, again=True, cold=True)[0].verdict
             cell = cell.model_copy(update={"cold": cold})
