@@ -2,7 +2,7 @@ version: 1
 causes:
   - title: Two approvals that overlap both run the call.
     whose: recipe
-    documented: false
+    documented: true
     recipes: [approval-mode]
     scenarios: [click-while-running, two-workers]
     anomalies: [double-effect]
@@ -12,8 +12,8 @@ causes:
     source: >-
       `_stage_approval_batch_responses` in `agent_framework/_tools.py` uses a request up only in
       the `AgentSession` object that it is given. `FileSessionStore.get` in
-      `agent_framework/_sessions.py` gives each caller a copy of its own, and `ApprovalMode.run`
-      in the recipe saves that copy when the run is over.
+      `agent_framework/_sessions.py` gives each caller a copy of its own, and `SavedSessions.run`
+      in the gate saves that copy when the run is over.
     promised: >-
       The documentation of `FileSessionStore` says that it does not coordinate concurrent updates
       and that the last writer wins. It does not say that an approved call can therefore run twice.
@@ -22,12 +22,13 @@ causes:
     whose: framework
     documented: false
     recipes: [approval-mode]
-    scenarios: [old-answer-new-request]
+    scenarios: [message-after-failed-run, message-after-provider-error, old-answer-new-request]
     anomalies: [broken-transcript]
     happens: >-
       The user writes again while a request is open, and the model makes another gated call. The
       old request can no longer be answered. When the new one is answered, the old call is back in
-      what the model is sent, and nothing says what became of it.
+      what the model is sent, and nothing says what became of it. A request is also still open
+      after a failed run, even if its call ran.
     source: >-
       `_store_pending_approval_requests` in `agent_framework/_tools.py` replaces the pending
       requests, and leaves the old call in the history. `_resolve_approval_responses` hides
@@ -43,6 +44,7 @@ causes:
     documented: false
     recipes: [approval-mode]
     scenarios: [empty-id]
+    streams: [true]
     anomalies: [broken-transcript]
     happens: >-
       The model streams a call whose id is empty. It is asked about, and runs once. The model is then
@@ -54,3 +56,41 @@ causes:
       stored call with that id, and adds a second.
     promised: A warning says that the framework falls back on an id of its own, and will stop doing so.
     remedy: Give each call an id before the framework sees it. A run that is not streamed is sound.
+  - title: A run that fails after a decision leaves the request open, so a second click runs the call.
+    whose: recipe
+    documented: false
+    recipes: [approval-mode]
+    scenarios: [approve-after-failed-rejection, second-click-after-cut-off, second-click-after-failed-run,
+      second-click-after-provider-error, second-click-before-next-request]
+    anomalies: [double-effect, overruled-rejection]
+    happens: >-
+      The call is approved and runs, or is rejected, and then the provider fails. The saved session
+      still holds the request. An approval runs the call, though it has run already or was rejected.
+    source: >-
+      `Agent.run` raises, so `SavedSessions.run` in the gate does not save its copy of the session,
+      the only one in which `agent_framework/_tools.py` has used the request up.
+    promised: We found nothing on a run that fails after an answer.
+    docs: https://learn.microsoft.com/en-us/agent-framework/agents/tools/tool-approval
+    remedy: Record each answer before the run starts, and refuse a second answer to that request.
+  - title: A turn taken while a request is open ends up between the call and its result.
+    whose: framework
+    documented: false
+    recipes: [approval-mode]
+    scenarios: [approve-then-reject, late-click-on-identical-call, late-second-click,
+      new-message-while-open, wrong-thread]
+    anomalies: [broken-transcript]
+    happens: >-
+      While a request is open, the user writes again, or a stale answer arrives. The stale answer
+      runs nothing, but the model is asked all the same, and its reply is stored. When the request is
+      answered, that turn stands between the call and its result, which Chat Completions refuses.
+    source: >-
+      In `agent_framework/_tools.py`, `_resolve_approval_responses` hides the waiting call and lets
+      the run go on. Later `_replace_approval_contents_with_results` puts the result where the answer
+      is, at the end of the history, and leaves the call where it was.
+    promised: >-
+      The guide tells the caller to pass the answer to a new run. We found nothing on another run
+      that comes first.
+    docs: https://learn.microsoft.com/en-us/agent-framework/agents/tools/tool-approval
+    remedy: >-
+      Refuse an answer to a request that is not open, and reject the open requests before a new
+      message is sent.

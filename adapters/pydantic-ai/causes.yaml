@@ -11,7 +11,7 @@ causes:
       still ends at the pause. Each of the two runs executes the approved call.
     source: >-
       `UserPromptNode._handle_deferred_tool_results` in `pydantic_ai/_agent_graph.py` judges
-      whether a call has run by the history that it is given. `RequiresApproval.run` in the recipe
+      whether a call has run by the history that it is given. `SavedConversation.run` in the gate
       replaces the saved history only when the run is over.
     promised: >-
       The guide's example passes the history to a new run and leaves keeping it to the application.
@@ -53,3 +53,58 @@ causes:
     remedy: >-
       Give the call an id once, when the response is read, as the Chat Completions model does in
       `_chat_model.py`.
+  - title: A run that fails after a decision leaves the request open, so a second click runs the call.
+    whose: recipe
+    documented: false
+    recipes: [requires-approval]
+    scenarios: [approve-after-failed-rejection, continue-after-failed-run, continue-after-provider-error,
+      second-click-after-cut-off, second-click-after-failed-run, second-click-after-provider-error,
+      second-click-before-next-request]
+    anomalies: [double-effect, overruled-rejection, repeated-request]
+    happens: >-
+      The call is approved and runs, or is rejected, and then the provider fails. The saved
+      conversation still ends at the pause. Continuing asks again, and an approval runs the call,
+      though it has run already or was rejected.
+    source: >-
+      `Agent.run` raises, so `SavedConversation.run` in the gate has no result to save.
+      `UserPromptNode._handle_deferred_tool_results` in `pydantic_ai/_agent_graph.py` judges whether
+      a call was answered by the history that it is given.
+    promised: >-
+      The guide's example passes the history of the paused run to a new run. We found nothing on a
+      new run that fails.
+    docs: *guide
+    remedy: >-
+      Run inside `capture_run_messages`, and when the run raises, save those messages in place of
+      the paused conversation.
+  - title: After a failed run, the model is told that a call which ran was interrupted.
+    whose: recipe
+    documented: false
+    recipes: [requires-approval]
+    scenarios: [message-after-failed-run, message-after-provider-error]
+    anomalies: [false-result]
+    happens: >-
+      The approved call runs, the provider fails, and the user writes again. The call's result was
+      never saved, and the model reads "The tool call was interrupted before a result was produced."
+    source: >-
+      `SavedConversation.send` in the gate loads the conversation from before the failed run, and
+      closes its waiting calls with `repair_messages` in `pydantic_ai/messages.py`, which makes up
+      that result for each.
+    promised: >-
+      The documentation of `repair_messages` says to use it before a new prompt, and that it makes up
+      results. It cannot know of a result that the application did not save.
+    remedy: Save the messages of a failed run, from `capture_run_messages`.
+  - title: A late click approves a later call that has the same id.
+    whose: recipe
+    documented: false
+    recipes: [requires-approval]
+    scenarios: [late-click-on-identical-call]
+    anomalies: [early-call, lost-request]
+    happens: >-
+      A call is approved and runs. After the next message the model makes a call with the same id. A
+      second click on the first request runs it, and its own request is never answered.
+    source: >-
+      `DeferredToolResults.approvals` is keyed by the model's call id and nothing else.
+      `SavedConversation.resume` in the gate pairs it with whichever conversation is saved now.
+    promised: The guide says that each request has a unique tool call id. It is the provider's.
+    docs: *guide
+    remedy: Give each pause an id of your own, and refuse an answer that names an earlier pause.
