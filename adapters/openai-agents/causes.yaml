@@ -12,8 +12,8 @@ causes:
     source: >-
       `RunState.from_string` in `agents/run_state.py` makes an independent copy. The record of
       which calls have run (`RunContextWrapper._tool_invocations` in `agents/run_context.py`)
-      belongs to that copy, and is not checked against the session. `Approvals.run` in the
-      recipe replaces the saved state only when the run is over.
+      belongs to that copy, and is not checked against the session. `run_and_save` in the
+      gate replaces the saved state only when the run is over.
     promised: >-
       This is documented. The guide's first example saves and loads a file as this recipe does,
       but its section "Keep approval state on the server" tells a server to consume each request
@@ -23,26 +23,46 @@ causes:
     remedy: >-
       Lock the thread before loading its state, and refuse an answer that finds it locked, as
       `openai-agents/hardened` does.
-  - title: A run that fails after the approved call leaves the old state, which runs the call again.
+  - title: A run that fails after a decision leaves the old state, so a second click runs the call.
     whose: recipe
     documented: true
     recipes: [needs-approval]
-    scenarios: [second-click-after-failed-run]
-    anomalies: [double-effect]
+    scenarios: [approve-after-failed-rejection, continue-after-failed-run, continue-after-provider-error,
+      second-click-after-cut-off, second-click-after-failed-run, second-click-after-provider-error,
+      second-click-before-next-request]
+    anomalies: [double-effect, overruled-rejection, repeated-request]
     happens: >-
-      The approved call runs, and then the model names a tool that does not exist. The run ends in
-      an error, the request still looks open, and a second click runs the call again. Inside an
-      agent tool the error becomes that tool's result, so the run ends normally and is safe.
+      The call is approved and runs, or is rejected, and then the provider fails. The saved state is
+      still that from before the decision. Continuing asks again, and an approval runs the call,
+      though it has run already or was rejected. A failure inside an agent tool becomes that tool's
+      result, so there it takes a failure of the supervisor.
     source: >-
-      `process_model_response` in `agents/run_internal/turn_resolution.py` raises
-      `ModelBehaviorError`, so `Runner.run` returns no result. `Approvals.run` in the recipe has
-      no new state to save, and the state from before the approval stays. Any other exception,
-      such as a failed model request, has the same outcome.
+      `Runner.run` raises, so `run_and_save` in the gate has no result to save. What ran is marked
+      only in the copy of the state that was resumed (`RunContextWrapper._tool_invocations` in
+      `agents/run_context.py`).
     promised: >-
       This is documented. The guide's server example consumes a request before it resumes, so
       that a failure consumes it too, and the guide leaves it to the application to find out what
       ran before it tries again.
     docs: *guide
     remedy: >-
-      Delete the saved state before resuming it, as `openai-agents/hardened` does. A run that
-      fails or dies is then lost, not repeated.
+      Delete the saved state before resuming it, and if the run raises, save the state that was
+      resumed, as `openai-agents/hardened` does.
+  - title: A late click approves a later call that has the same id and arguments.
+    whose: recipe
+    documented: false
+    recipes: [needs-approval]
+    scenarios: [late-click-on-identical-call]
+    anomalies: [early-call, lost-request]
+    happens: >-
+      A call is approved and runs. After the next message the model makes the same call under the
+      same id. A second click on the first request runs it, and its own request is never answered.
+    source: >-
+      A request has no id of its own. `RunState._approval_items_match` in `agents/run_state.py` takes
+      two items for one if agent, call id, tool and arguments agree, and the record of finished
+      calls starts empty in each run. The recipe gives the old answer to whichever state is saved now.
+    promised: >-
+      The guide says that an approval is scoped to the call id. It tells a server to show opaque
+      identifiers and check them against what is pending, but not that call ids will not do for that.
+    docs: *guide
+    remedy: Give each call a fresh id before the runner sees it, as `openai-agents/hardened` does.
