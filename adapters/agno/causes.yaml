@@ -6,6 +6,7 @@ causes:
     recipes: [confirmation]
     scenarios:
       - approve-after-failed-rejection
+      - approve-then-reject
       - double-click
       - kill-then-second-click
       - late-second-click
@@ -15,11 +16,12 @@ causes:
       - second-click-after-failed-run
       - second-click-after-provider-error
       - second-click-before-next-request
-    anomalies: [double-effect, overruled-rejection]
+    anomalies: [double-effect, false-result, overruled-rejection]
     variations: [none]
     happens: >-
       A request is answered, and then approved with another copy of the run that the caller was
-      given. The call runs, although the database has it as done or as rejected.
+      given. The call runs, although the database has it as done or as rejected. A late rejection
+      likewise tells the model that a call which ran was rejected.
     source: >-
       `_acontinue_run` in `agno/team/_run.py` reads the session, but looks the run up there only if
       none was passed. `_resolve_member_run_output_for_continue` likewise prefers the member's run in
@@ -30,8 +32,31 @@ causes:
     docs: https://docs.agno.com/examples/teams/human-in-the-loop/confirmation-required
     remedy: >-
       Read the run from the database before each answer, and continue it by its id, as the variation
-      `reloaded` does. The id alone is not enough: a lone `Agent` applies the caller's requirements
-      to a finished run, and runs the rejected call.
+      `reloaded` does. The id alone is not enough.
+  - title: Continuing by id takes the caller's requirements over the answers that are stored.
+    whose: framework
+    documented: false
+    recipes: [confirmation]
+    scenarios:
+      - approve-after-failed-rejection
+      - approve-then-reject
+      - late-second-click
+      - rejected-then-approved-beside-open
+      - second-click-after-failed-run
+    anomalies: [broken-transcript, double-effect, lost-feedback, lost-request, overruled-rejection]
+    variations: [by-id]
+    happens: >-
+      An answered request is answered again while its run is paused or has failed. A yes replaces a
+      stored no, and after a failure a call that ran runs again. If a newer request is open, it is
+      dropped and the model is told that it was rejected. A lone `Agent` runs a rejected call even
+      after its run has finished.
+    source: >-
+      `_merge_requirement_decision` in `agno/team/_run.py` overwrites a stored decision.
+      `_backfill_approval_to_requirements` keeps only the requirements that were sent, and takes them
+      unchecked if the stored run has none left, which is so after a failure.
+    promised: The guide continues by id, and we found nothing on answering twice.
+    docs: https://docs.agno.com/hitl/overview
+    remedy: Read the requirements from the database before each answer, as `reloaded` does.
   - title: Two approvals that overlap both run the call.
     whose: framework
     documented: false

@@ -71,17 +71,13 @@ class Confirmation(Recipe):
 
     async def run_with(self, request: str | None, thread: str) -> Run:
         """The run as the caller was last given it with this request open, or else as stored."""
-        stored = [
-            run
-            for run in await stored_runs(self.root, thread)
-            if any(each.id == request for each in run.requirements or [])
-        ]
-        if request and self.copy_of(request).exists() and not (self.reloads and stored):
+        if request and not self.reloads and self.copy_of(request).exists():
             kind = TeamRunOutput if isinstance(self.root, Team) else RunOutput
             return kind.from_dict(json.loads(self.copy_of(request).read_text()))
-        if not stored:
-            raise Refused("a decision needs the requirement that it is about")
-        return deepcopy(stored[-1])
+        for run in reversed(await stored_runs(self.root, thread)):
+            if any(each.id == request for each in run.requirements or []):
+                return deepcopy(run)
+        raise Refused("a decision needs the requirement that it is about")
 
     def copy_of(self, id_: str) -> Path:
         """Where the caller keeps a request's run. Like a browser, it outlives a worker."""
