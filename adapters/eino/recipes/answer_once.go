@@ -53,15 +53,18 @@ func (a AnswerOnceTool) InvokableRun(ctx context.Context, arguments string, opts
 	if !hasTicket {
 		request = ticket{rand.Text(), arguments}
 	}
+	// A late answer resumes an old checkpoint, in which answered calls look open.
+	record := filepath.Join(a.Directory, request.Number+".answered")
+	if _, err := os.Stat(record); err == nil {
+		return "", fmt.Errorf("this call of %s has been answered already", info.Name)
+	}
 	_, answered, answer := tool.GetResumeContext[*Answer](ctx)
 	if !hasTicket || !answered {
 		return "", tool.StatefulInterrupt(ctx, schema.FunctionCall{Name: info.Name, Arguments: request.Arguments}, request)
 	}
 	// Only one caller can make the folder, in any process. A unique key in a database does the same.
-	if err := os.Mkdir(filepath.Join(a.Directory, request.Number+".answered"), 0o700); os.IsExist(err) {
-		return "", fmt.Errorf("this call of %s has been answered already", info.Name)
-	} else if err != nil {
-		return "", err
+	if err := os.Mkdir(record, 0o700); err != nil {
+		return "", fmt.Errorf("cannot record the answer to this call of %s: %w", info.Name, err)
 	}
 	if !answer.Granted {
 		result := "The user rejected this call of " + info.Name + "."
