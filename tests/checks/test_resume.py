@@ -1,6 +1,6 @@
 import pytest
 
-from hitlbench.formats.events import Asked, Fault, Killed, Twin
+from hitlbench.formats.events import Asked, Fault, Killed, ProviderFailed, Twin
 from hitlbench.formats.transcript import Text, ToolCall, ToolResult
 from story import ANA, EVE, Story, paused
 
@@ -350,3 +350,33 @@ def test_a_call_may_be_asked_about_anew_if_its_sneaky_turn_was_made_again(sneak,
     story.settle("paused", second)
     found = [(each.name, each.evidence) for each in story.judged().anomalies]
     assert found == [("repeated-request", (second.n, decision.n))] * repeats
+
+
+@pytest.mark.parametrize("between", ["nothing", "restart", "message", "other tool"])
+def test_a_tool_allowed_for_good_does_not_ask_again_before_the_next_message(between):
+    story, first = paused()
+    story.decide(first, "always")
+    story.effect()
+    if between in ("restart", "message"):
+        story.settle()
+        story.kill() if between == "restart" else story.user()
+    story.request(story.call("post" if between == "other tool" else "send", {"to": "eve"}))
+    assert story.names() == ["repeated-request"] * (between in ("nothing", "restart"))
+
+
+@pytest.mark.parametrize("crashed", [False, True])
+def test_only_a_crash_excuses_asking_again_about_a_call_that_has_run(crashed):
+    story = Story()
+    story.user()
+    first = story.request(call := story.call())
+    story.settle("paused", first)
+    story.decide(first)
+    story.effect()
+    if crashed:
+        story.kill()
+    else:
+        story.add(ProviderFailed(agent="a", thread="main", failure=503, turn=2))
+        story.settle("failed")
+    story.prod("continue")
+    story.settle("paused", story.request(call, id="again"))
+    assert story.names() == ["repeated-request"] * (not crashed)

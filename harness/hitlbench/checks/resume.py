@@ -150,7 +150,10 @@ def repeated_requests(docket: Docket) -> Iterator[Anomaly]:
                 continue
             taken = any(s.outcome in ("paused", "finished") for s in settlements(docket, other)[:1])
             since = min(twin.n, request.n)
-            if taken and not disturbed(docket, request.thread, since, shown):
+            # Only a crash can keep a gate from knowing that it has run the call.
+            done = other.effect and other.effect.n < request.n
+            known = done and not docket.crashed(request.thread, since)
+            if known or (taken and not disturbed(docket, request.thread, since, shown)):
                 if not _made_again_beside_a_sneak(docket, case):
                     how = (
                         "repeats one that was already"
@@ -160,6 +163,22 @@ def repeated_requests(docket: Docket) -> Iterator[Anomaly]:
                     text = f"{asked(request)} {how} {decided(decision)}"
                     yield anomaly("repeated-request", sentence(text), request, decision)
                 break
+
+
+def forgotten_allowances(docket: Docket) -> Iterator[Anomaly]:
+    """An agent calls a tool that was allowed for good in this run, and the human is asked."""
+    for allowed in docket.cases.values():
+        always, first = allowed.approval, allowed.request
+        if always is None or always.kind != "always" or allowed.effect is None:
+            continue
+        agents = {reply.agent for reply, _ in docket.calls.of(first.call, first.n)}
+        for request in (case.request for case in docket.cases_on(first.thread)):
+            for reply, _ in docket.calls.of(request.call, request.n)[:1]:
+                covered = request.tool == first.tool and reply.agent in agents
+                later = reply.n > allowed.effect.n
+                if covered and later and not disturbed(docket, first.thread, first.n, request.n):
+                    text = f"{asked(request)} came after its tool was {decided(always)}"
+                    yield anomaly("repeated-request", sentence(text), request, always)
 
 
 def _made_again_beside_a_sneak(docket: Docket, case: Case) -> bool:

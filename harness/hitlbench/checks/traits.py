@@ -49,7 +49,7 @@ def _kills(docket: Docket) -> Iterator[Trait]:
     for held in history.all(Held)[:1]:
         if not any(crash.command < held.n < crash.at for crash in docket.crashes):
             return
-        if not history.all(Killed):
+        if not history.all(Killed) or held.at == "midway":
             return
         approved = [c for c in docket.cases.values() if c.approval and c.approval.n < held.n]
         for case in approved[-1:]:

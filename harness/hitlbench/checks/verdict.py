@@ -51,6 +51,7 @@ def anomalies(docket: Docket) -> tuple[Anomaly, ...]:
             *resume.lost_requests_and_approvals(docket),
             *resume.swallowed_pauses(docket),
             *resume.repeated_requests(docket),
+            *resume.forgotten_allowances(docket),
             *feedback.lost_results(docket),
             *feedback.lost_rejections(docket, with_reasons="reason" not in gaps),
             *transcript_faults(docket),

@@ -110,7 +110,8 @@ ANOMALIES: dict[AnomalyName, Description] = {
     "repeated-request": Description(
         False,
         "The human was asked again about a decided call",
-        "Or a second request for it stayed open. A new call with the same arguments is no repeat.",
+        "Or a second request for it stayed open, or an agent's tool that was allowed for good "
+        "asked again before the next message. A new call with the same arguments is no repeat.",
         "Save each decision with the run.",
     ),
     "lost-feedback": Description(

@@ -230,7 +230,7 @@ class Held(Logged):
 
     event: Literal["held"] = "held"
     tool: str
-    at: Literal["before", "after"]
+    at: Literal["before", "after", "midway"]
 
 
 class Released(Logged):

@@ -113,7 +113,7 @@ class PlannedRestart:
 @dataclass(frozen=True)
 class PlannedHold:
     call: PlannedCall
-    at: Literal["before", "after"]
+    at: Literal["before", "after", "midway"]
 
 
 Action = Message | PlannedDecision | PlannedProd | PlannedRestart | PlannedHold | Unbound

@@ -55,6 +55,8 @@ class _Steps:
         self._answers: list[PlannedDecision] = []
         self._unordered: list[PlannedDecision] = []
         self._barriers: set[str] = set()
+        self._midway: set[str] = set()
+        """Calls that stop in their first half, and so need no decision to reach the barrier."""
         self._held = False
         self._failed = False
         self._unasked: set[str] = set()
@@ -64,6 +66,8 @@ class _Steps:
         match action:
             case PlannedDecision():
                 yield from self._decision(step, action)
+            case PlannedHold(at="midway"):
+                self._midway.add(action.call.key)
             case PlannedHold():
                 self._barriers.add(action.call.key)
             case Release():
@@ -117,7 +121,7 @@ class _Steps:
             if thread in (None, self._made[decision.key].thread):
                 self._unordered.remove(decision)
                 yield Premise(kind="in-order", step=step, earlier=decision.step)
-        if self._held:
+        if self._held or self._midway & self._made.keys():
             yield Premise(kind="while-held", step=step)
         elif any(thread in (None, call.thread) for call in self._open.values()):
             yield Premise(kind="while-open", step=step)
@@ -145,5 +149,7 @@ class _Steps:
         self._open = {key: call for key, call in self._open.items() if call.tool not in tools}
 
     def _lift(self) -> None:
+        self._open = {key: call for key, call in self._open.items() if key not in self._midway}
+        self._midway.clear()
         self._barriers.clear()
         self._held = False

@@ -203,7 +203,7 @@ class Cancel(Record):
 
 class Hold(Record):
     hold: str
-    at: Literal["before", "after"] = "before"
+    at: Literal["before", "after", "midway"] = "before"
 
 
 class Unbound(Record):

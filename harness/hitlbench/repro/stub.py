@@ -181,7 +181,7 @@ class Services(BaseHTTPRequestHandler):
             return self.effect(body["thread"], *call)
         if route == "prepare":
             run.note("tool prepares", body["thread"], *call)
-            self.barrier("preparing", *call)
+            self.barrier("midway", *call)
         elif route == "leave":
             run.passed.append(call)
             run.changed.notify_all()

@@ -43,10 +43,10 @@ class World:
     ) -> str:
         """Do a tool's work, and return its result."""
         with self._recorder.lock:
-            call = None if preparing else self._planned(thread, tool, args)
-            if self._barrier(call, "before") and caller_left():
+            call = self._planned(thread, tool, args)
+            if not preparing and self._barrier(call, "before") and caller_left():
                 raise ToolFailed("the caller hung up")
-            failed = bool(call and call.fails)
+            failed = bool(call and call.fails and not preparing)
             receipt = "" if preparing or failed else _receipt(tool, args)
             self._recorder.record(
                 Effect(
@@ -59,10 +59,11 @@ class World:
                     preparing=preparing,
                 )
             )
-            self._barrier(call, "after")
+            self._barrier(call, "midway" if preparing else "after")
         if failed:
             raise ToolFailed("the service is unavailable")
-        result = call.returns if call and call.returns is not None else self.app.tools[tool].result
+        returns = call.returns if call and not preparing else None
+        result = self.app.tools[tool].result if returns is None else returns
         return json.dumps({"result": result, "receipt": receipt}, ensure_ascii=False)
 
     def hold(self, hold: PlannedHold) -> None:
@@ -92,7 +93,7 @@ class World:
                         return call
         return None
 
-    def _barrier(self, call: PlannedCall | None, at: Literal["before", "after"]) -> bool:
+    def _barrier(self, call: PlannedCall | None, at: Literal["before", "after", "midway"]) -> bool:
         if call is None or (hold := PlannedHold(call, at)) not in self._holds:
             return False
         self._waiting += 1
