@@ -1,7 +1,7 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
-from hitlbench.runner.bench import Bench
+from hitlbench.runner.cell_runner import CellRunner
 
 settings.register_profile(
     "seeded",
@@ -14,6 +14,6 @@ settings.load_profile("seeded")
 
 
 @pytest.fixture(scope="session")
-def bench():
-    with Bench() as shared:
+def runner():
+    with CellRunner() as shared:
         yield shared

@@ -53,8 +53,8 @@ class Story:
         self.command = self.add(e.Decided(**where | facts, request=request.n, kind=kind))
         return self.command
 
-    def prod(self, op, thread="main"):
-        self.command = self.add(e.Prodded(thread=thread, op=op))
+    def operate(self, op, thread="main"):
+        self.command = self.add(e.OperationSent(thread=thread, op=op))
         return self.command
 
     def effect(self, tool="send", args=ANA, thread="main", **facts):

@@ -19,11 +19,11 @@ from hitlbench.formats.history import read_history
 from hitlbench.formats.protocol import Command, Reply
 from hitlbench.formats.results import load_results
 from hitlbench.formats.suite import find_scenarios
+from hitlbench.loopback_server import Handler, Post, Response
 from hitlbench.paths import scratch_root
-from hitlbench.runner.bench import Bench
-from hitlbench.runner.cell import Performance, play
+from hitlbench.runner.cell import CellRun, play
+from hitlbench.runner.cell_runner import CellRunner
 from hitlbench.runner.plan import CellPlan, plan_cells
-from hitlbench.switchboard import Handler, Post, Response
 from hitlbench.targets.catalogue import select_targets
 from hitlbench.targets.launcher import Launcher, Listener, Worker
 from hitlbench.targets.processes import adapter_variables
@@ -45,16 +45,16 @@ main()
 
 @dataclass
 class Tap:
-    """Stands in for a driver and its worker, and notes all that passes through one cell."""
+    """Stands in for a launcher and its worker, and notes all that passes through one cell."""
 
-    driver: Launcher
+    launcher: Launcher
     commands: list[Any] = field(default_factory=list)
     replies: list[Any] = field(default_factory=list)
     http: dict[str, list[tuple[str, str]]] = field(default_factory=dict)
 
     def launch(self, listener: Listener) -> Worker:
         self._listener = listener
-        self._worker = self.driver.launch(self)
+        self._worker = self.launcher.launch(self)
         return self
 
     def send(self, command: Command) -> None:
@@ -74,7 +74,7 @@ class Tap:
     def stderr(self) -> str:
         return self._worker.stderr()
 
-    def listen(self, performance: Performance) -> None:
+    def listen(self, cell_run: CellRun) -> None:
         def tapped(side: str, handler: Handler) -> Handler:
             def handle(post: Post) -> Response:
                 response = handler(post)
@@ -85,7 +85,7 @@ class Tap:
 
             return handle
 
-        performance.handlers = {s: tapped(s, each) for s, each in performance.handlers.items()}
+        cell_run.handlers = {s: tapped(s, each) for s, each in cell_run.handlers.items()}
 
 
 def timed(command: Sequence[object], cores: int, **options: Any) -> tuple[float, float]:
@@ -115,14 +115,14 @@ def timed(command: Sequence[object], cores: int, **options: Any) -> tuple[float,
 
 def floor(plans: Sequence[CellPlan], scratch: Path) -> tuple[float, float]:
     commands = []
-    with Bench() as bench:
+    with CellRunner() as runner:
         for target in dict.fromkeys(plan.target for plan in plans):
             cells = []
             for plan in (each for each in plans if each.target == target):
-                tap = Tap((rig := bench.rig(plan)).driver)
-                play(plan, replace(rig, driver=tap, on_begin=tap.listen))
+                tap = Tap((cell_setup := runner.cell_setup(plan)).launcher)
+                play(plan, replace(cell_setup, launcher=tap, on_begin=tap.listen))
                 cells += [{k: vars(tap)[k] for k in ("commands", "replies", "http")}]
-                python = bench.environment(plan).python
+                python = runner.environment(plan).python
             (recording := scratch / f"{target.adapter.name}.json").write_text(json.dumps(cells))
             script = Path(__file__).with_name("bench_floor.py")
             commands.append(([python, script, target.adapter.directory, recording], target.adapter))

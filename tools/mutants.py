@@ -25,7 +25,7 @@ from hitlbench.files import write_whole
 from hitlbench.formats.events import Fault, Started
 from hitlbench.formats.suite import find_scenarios
 from hitlbench.paths import cache_folder
-from hitlbench.runner.bench import Bench, BenchOptions
+from hitlbench.runner.cell_runner import CellRunner, RunnerOptions
 from hitlbench.runner.plan import CellPlan, plan_cells
 from hitlbench.runner.run import default_jobs
 from hitlbench.targets.catalogue import Adapter, Target
@@ -34,7 +34,7 @@ from hitlbench.text import inert
 ROOT = Path(__file__).parents[1]
 REASONS = ROOT / "tests/mutants/survivors.yaml"
 
-PATIENCE_SECONDS = 4.0
+TIMEOUT_SECONDS = 4.0
 MOST_HANGS = 2
 MOST_BREAKDOWNS = 12
 """After this many cells that broke down, the search for a violation ends."""
@@ -73,7 +73,7 @@ class Gate:
 
 
 @dataclass(frozen=True)
-class Fate:
+class MutantResult:
     kind: Literal["suite", "sweep", "broke down", "survived"]
     cell: str = ""
     detail: str = ""
@@ -92,10 +92,10 @@ def _package(target: Target) -> Path:
     return (target.adapter.directory / target.recipe.source).parent
 
 
-def cells_of(bench: Bench, target: Target, stage: Stage) -> list[CellPlan]:
+def cells_of(runner: CellRunner, target: Target, stage: Stage) -> list[CellPlan]:
     if stage == "suite":
         return plan_cells([target], find_scenarios())
-    sweep = TargetSweep(bench, target, target.shapes[0])
+    sweep = TargetSweep(runner, target, target.shapes[0])
     return [replace(sweep.plan(each), scenario=each.title) for each in sweep.scenarios]
 
 
@@ -111,7 +111,7 @@ class Trial:
     """
 
     gate: Gate
-    bench: Bench
+    runner: CellRunner
     folder: Path
     hints: dict[str, str]
     """By mutant, the cell that killed it last time."""
@@ -140,7 +140,7 @@ class Trial:
         self._reached[stage] = []
         for cell in cells:
             self._log.write_text("")
-            history = self.bench.run(replace(cell, target=self._targets[""]))
+            history = self.runner.run(replace(cell, target=self._targets[""]))
             judgement = judge(history)
             if judgement.verdict == "unsupported":
                 continue
@@ -151,25 +151,25 @@ class Trial:
             lines |= {SECOND_PROCESS} if len(history.all(Started)) > 1 else set()
             self._reached[stage].append((cell, lines))
 
-    def fate(self, mutant: Mutant, *, sampled: bool = False) -> Fate:
-        breakdowns: list[Fate] = []
+    def result(self, mutant: Mutant, *, sampled: bool = False) -> MutantResult:
+        breakdowns: list[MutantResult] = []
         hangs = 0
         for stage in self._reached:
             for cell in self._worth_playing(mutant, stage, sampled):
-                history = self.bench.run(replace(cell, target=self._targets[mutant.name]))
+                history = self.runner.run(replace(cell, target=self._targets[mutant.name]))
                 judgement = judge(history)
                 if judgement.verdict == "violated":
                     self._kills[cell.scenario] += 1
                     self.hints[mutant.name] = cell.scenario
-                    return Fate(stage, cell.scenario, judgement.anomalies[0].name)
+                    return MutantResult(stage, cell.scenario, judgement.anomalies[0].name)
                 if judgement.verdict != "held":
-                    breakdowns.append(Fate("broke down", cell.scenario, judgement.note))
+                    breakdowns.append(MutantResult("broke down", cell.scenario, judgement.note))
                     hangs += any("hung" in fault.text for fault in history.all(Fault))
                 if hangs == MOST_HANGS or len(breakdowns) == MOST_BREAKDOWNS:
                     return breakdowns[0]
             # The suite has failed it already, which is not worth a whole sweep to improve on.
             sampled = sampled or bool(breakdowns)
-        return breakdowns[0] if breakdowns else Fate("survived")
+        return breakdowns[0] if breakdowns else MutantResult("survived")
 
     def _worth_playing(self, mutant: Mutant, stage: Stage, sampled: bool) -> list[CellPlan]:
         """The cells that reach the fault: its last killer, then those that have killed most."""
@@ -181,22 +181,22 @@ class Trial:
 
 
 def complaints(
-    fates: Mapping[str, Fate], reasons: Mapping[str, str], known: set[str]
+    results: Mapping[str, MutantResult], reasons: Mapping[str, str], known: set[str]
 ) -> Iterator[str]:
-    for name, fate in fates.items():
-        if fate.kind == "survived" and not reasons.get(name):
+    for name, result in results.items():
+        if result.kind == "survived" and not reasons.get(name):
             yield f"no reason for the survivor: {name}"
-        elif fate.kind != "survived" and name in reasons:
-            yield f"stale reason, since it does not survive {fate.cell}: {name}"
+        elif result.kind != "survived" and name in reasons:
+            yield f"stale reason, since it does not survive {result.cell}: {name}"
     for name in reasons:
         if name not in known:
             yield f"stale reason, since there is no such mutant: {name}"
 
 
-def _summary(title: str, fates: Sequence[Fate]) -> str:
-    count = Counter(fate.kind for fate in fates)
+def _summary(title: str, results: Sequence[MutantResult]) -> str:
+    count = Counter(result.kind for result in results)
     return (
-        f"{title}: {len(fates)} mutants; the suite killed {count['suite']} and the sweep "
+        f"{title}: {len(results)} mutants; the suite killed {count['suite']} and the sweep "
         f"{count['sweep']}; {count['broke down']} only broke down; {count['survived']} survived"
     )
 
@@ -213,7 +213,7 @@ def main(only: Sequence[str], no_sweep: bool, thorough: bool, verbose: bool, job
     hints = json.loads(hints_file.read_text("utf-8")) if hints_file.exists() else {}
     stages: list[Stage] = ["suite"] if no_sweep else ["suite", "sweep"]
     everything = gates()
-    fates: dict[str, Fate] = {}
+    results: dict[str, MutantResult] = {}
     summaries = []
     for gate in everything:
         chosen = [m for m in gate.mutants if not only or any(text in m.name for text in only)]
@@ -221,34 +221,38 @@ def main(only: Sequence[str], no_sweep: bool, thorough: bool, verbose: bool, job
             continue
         with (
             tempfile.TemporaryDirectory() as folder,
-            Bench(BenchOptions(patience=PATIENCE_SECONDS)) as bench,
+            CellRunner(RunnerOptions(timeout=TIMEOUT_SECONDS)) as runner,
             ThreadPoolExecutor(jobs) as pool,
         ):
-            trial = Trial(replace(gate, mutants=chosen), bench, Path(folder), hints)
+            trial = Trial(replace(gate, mutants=chosen), runner, Path(folder), hints)
             try:
                 for stage in stages:
-                    trial.check_correct_gate(stage, cells_of(bench, gate.target, stage))
+                    trial.check_correct_gate(stage, cells_of(runner, gate.target, stage))
                 futures = {
-                    m.name: pool.submit(trial.fate, m, sampled=m.name in reasons and not thorough)
+                    m.name: pool.submit(trial.result, m, sampled=m.name in reasons and not thorough)
                     for m in chosen
                 }
                 for name, future in futures.items():
-                    fates[name] = fate = future.result()
-                    if fate.kind == "survived":
+                    results[name] = result = future.result()
+                    if result.kind == "survived":
                         click.echo(f"survived: {name}\n    {reasons.get(name, 'No reason given.')}")
-                    elif verbose or fate.kind == "broke down":
-                        click.echo(f"{fate.kind}: {name}\n    {fate.cell}: {inert(fate.detail)}")
+                    elif verbose or result.kind == "broke down":
+                        click.echo(
+                            f"{result.kind}: {name}\n    {result.cell}: {inert(result.detail)}"
+                        )
             except Unsound as error:
                 click.echo(inert(str(error)), err=True)
                 sys.exit(2)
             finally:
                 pool.shutdown(wait=False, cancel_futures=True)
                 write_whole(hints_file, json.dumps(dict(hints)))
-        summaries.append(_summary(gate.title, [fates[mutant.name] for mutant in chosen]))
-    if not fates:
+        summaries.append(_summary(gate.title, [results[mutant.name] for mutant in chosen]))
+    if not results:
         raise click.BadParameter("no mutant has this in its name", param_hint="--only")
     click.echo("\n".join(["", *summaries]))
-    wrong = list(complaints(fates, reasons, {m.name for gate in everything for m in gate.mutants}))
+    wrong = list(
+        complaints(results, reasons, {m.name for gate in everything for m in gate.mutants})
+    )
     for complaint in wrong:
         click.echo(inert(f"{REASONS.relative_to(ROOT)}: {complaint}"), err=True)
     sys.exit(1 if wrong else 0)

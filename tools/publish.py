@@ -38,7 +38,7 @@ from hitlbench.reports.run_files import write_run
 from hitlbench.reports.summary import caveats
 from hitlbench.results.folder import archive_histories, archive_path, history_of, history_text
 from hitlbench.results.scoring import scored
-from hitlbench.runner.bench import Bench
+from hitlbench.runner.cell_runner import CellRunner
 from hitlbench.runner.plan import CellPlan
 from hitlbench.runner.run import Run, default_jobs
 from hitlbench.runner.selection import scenario_info
@@ -186,7 +186,7 @@ def publish(arguments: Sequence[str], folder: Path = REPORTS) -> int:
     everything = published_selection()
     planned = {plan.id for plan in everything.plans}
     selected = [plan for plan in run_command.select(flags).plans if plan.id in planned]
-    options = run_command.bench_options(flags, selected)
+    options = run_command.runner_options(flags, selected)
     old = load_results(folder) if results_file(folder).exists() else None
     stored = {cell.id: cell for cell in old.cells if cell.id in planned} if old else {}
     again = {}
@@ -197,10 +197,10 @@ def publish(arguments: Sequence[str], folder: Path = REPORTS) -> int:
     plans, confirmed = ([] if own.rejudge else selected), set[Hashable]()
     if own.fill:
         plans, confirmed = to_fill(selected, (stored | again).values())
-    with tempfile.TemporaryDirectory() as scratch, Bench(options) as bench:
+    with tempfile.TemporaryDirectory() as scratch, CellRunner(options) as runner:
         jobs = flags["jobs"] or default_jobs()
-        run = Run(bench, plans, Path(scratch), jobs, flags["repeat"], True, confirmed, fault)
-        with run_command.performed(run) as new, lock_folder(folder, "reports", wait=True):
+        run = Run(runner, plans, Path(scratch), jobs, flags["repeat"], True, confirmed, fault)
+        with run_command.executed(run) as new, lock_folder(folder, "reports", wait=True):
             # What finished is kept even after an interruption: --fill plays the rest.
             finished = new.model_copy(update={"complete": True})
             # Read again, since another target may have been published meanwhile.

@@ -18,7 +18,7 @@ from hitlbench.explore.digest import sweep_digest
 from hitlbench.explore.target_sweep import TargetSweep
 from hitlbench.files import write_whole
 from hitlbench.formats.sweep import Sweep, load_sweep, sweep_file
-from hitlbench.runner.bench import Bench, BenchOptions
+from hitlbench.runner.cell_runner import CellRunner, RunnerOptions
 from hitlbench.runner.run import default_jobs
 from hitlbench.targets.catalogue import Target, select_targets
 from hitlbench.text import inert, inert_lines
@@ -69,8 +69,8 @@ def _sweep(target: Target, out: Path, jobs: int, replay: bool) -> int:
         click.echo(f"{_line(record)} (unchanged)")
         return 0
     try:
-        with Bench(BenchOptions(say=say)) as bench:
-            on = TargetSweep(bench, target, target.shapes[0], replay=replay)
+        with CellRunner(RunnerOptions(say=say)) as runner:
+            on = TargetSweep(runner, target, target.shapes[0], replay=replay)
             with progress(len(on.scenarios), f"sequences on {target.id}") as advance:
                 found, record = on.sweep(jobs, on_sequence=advance)
     except SetupError as error:

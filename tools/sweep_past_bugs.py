@@ -13,7 +13,7 @@ from hitlbench.formats.history import History
 from hitlbench.formats.scenario import Scenario
 from hitlbench.releases.probe import one_cell
 from hitlbench.reports.markdown import escaped
-from hitlbench.runner.bench import Bench, BenchOptions
+from hitlbench.runner.cell_runner import CellRunner, RunnerOptions
 from hitlbench.runner.plan import CellPlan
 from hitlbench.targets.cache import Say
 from hitlbench.targets.catalogue import Target
@@ -58,7 +58,7 @@ def measure(targets: Sequence[Target], jobs: int, replay: bool, say: Say) -> lis
 def _outside(bug: Bug, plan: CellPlan) -> str | None:
     if bug.trait:
         return f"It changes the trait {bug.trait}, and breaks no invariant."
-    if any(call.tool not in plan.plot.app.tools for call in plan.plot.calls):
+    if any(call.tool not in plan.bound.app.tools for call in plan.bound.calls):
         return "The model has to call one of the framework's own tools."
     return bug.miss
 
@@ -66,12 +66,12 @@ def _outside(bug: Bug, plan: CellPlan) -> str | None:
 def _search(bug: Bug, written: CellPlan, replay: bool, say: Say) -> Row:
     with _on(written, bug.bad, replay, say) as bad, _on(written, bug.good, replay, say) as good:
         # Two releases differ in many ways. Only an anomaly of the bug's own scenario counts.
-        wanted = _anomalies(bad.bench.run(written)) - _anomalies(good.bench.run(written))
+        wanted = _anomalies(bad.runner.run(written)) - _anomalies(good.runner.run(written))
         if not wanted:
             return Row(bug, f"Not found: {bug.scenario} itself does not tell the releases apart.")
 
         def unlike(numbered: tuple[int, Scenario]) -> int:
-            return len(bad.plan(numbered[1]).plot.needs ^ written.plot.needs)
+            return len(bad.plan(numbered[1]).bound.needs ^ written.bound.needs)
 
         # The order only saves time: those that need what the bug's scenario needs come first.
         for number, scenario in sorted(enumerate(bad.scenarios, 1), key=unlike):
@@ -86,9 +86,9 @@ def _search(bug: Bug, written: CellPlan, replay: bool, say: Say) -> Row:
 @contextmanager
 def _on(plan: CellPlan, release: Sequence[str], replay: bool, say: Say) -> Iterator[TargetSweep]:
     overrides = assign_overrides(release, [plan.target])
-    with Bench(BenchOptions(patience=90, overrides=overrides, say=say)) as bench:
+    with CellRunner(RunnerOptions(timeout=90, overrides=overrides, say=say)) as runner:
         yield TargetSweep(
-            bench, plan.target, plan.shape, plan.stream, plan.variation, replay=replay
+            runner, plan.target, plan.shape, plan.stream, plan.variation, replay=replay
         )
 
 

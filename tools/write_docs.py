@@ -54,12 +54,12 @@ def anomaly_table(*, unsafe: bool) -> str:
 
 def fill(page: Path, name: str, text: str) -> None:
     """Replace what stands between `<!-- name -->` and `<!-- /name -->`."""
-    opening, closing = f"<!-- {name} -->", f"<!-- /{name} -->"
-    head, _, rest = page.read_text(encoding="utf-8").partition(opening)
+    began_event, closing = f"<!-- {name} -->", f"<!-- /{name} -->"
+    head, _, rest = page.read_text(encoding="utf-8").partition(began_event)
     _, found, tail = rest.partition(closing)
     if not found:
-        raise SystemExit(f"{page}: it has no {opening} and {closing}")
-    write_whole(page, f"{head}{opening}\n{text}\n{closing}{tail}")
+        raise SystemExit(f"{page}: it has no {began_event} and {closing}")
+    write_whole(page, f"{head}{began_event}\n{text}\n{closing}{tail}")
 
 
 def main() -> None:

@@ -64,7 +64,7 @@ def test_the_first_decision_is_final():
 )
 def test_a_cancellation_closes_open_requests_unless_it_was_refused(outcome, names):
     story, request = paused()
-    story.prod("cancel")
+    story.operate("cancel")
     story.settle(outcome)
     story.decide(request)
     story.effect()
@@ -306,7 +306,7 @@ def test_a_crash_excuses_no_new_call_and_nothing_that_had_not_run():
     story, request = paused()
     story.decide(request)
     story.kill()
-    story.prod("continue")
+    story.operate("continue")
     story.effect()
     story.effect()
     assert story.names() == ["double-effect"]

@@ -1,6 +1,6 @@
 import pytest
 
-from hitlbench.formats.events import Asked, Killed, Twin
+from hitlbench.formats.events import Asked, Killed, WithoutRestart
 from hitlbench.formats.transcript import Text, ToolCall, ToolResult
 from story import EVE, Story, paused
 
@@ -67,5 +67,5 @@ def test_drift_goes_by_the_agent_and_by_what_a_calls_arguments_mean(agent, argum
     story = Story()
     story.add(Killed())
     story.add(asked(agent, arguments))
-    story.add(Twin(asked=(asked("a", '{"to": "ana"}'),)))
+    story.add(WithoutRestart(asked=(asked("a", '{"to": "ana"}'),)))
     assert story.names() == names

@@ -1,11 +1,11 @@
-"""The docket against a brute-force statement of the first invariant that shares no code with it."""
+"""`Grants` against a brute-force statement of the first invariant that shares no code with it."""
 
 from itertools import permutations
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hitlbench.checks.docket import Docket
+from hitlbench.checks.grants import Grants
 from hitlbench.formats.events import Decided, Effect, Requested
 from hitlbench.formats.results import UNSAFE
 from story import ANA, EVE, Story
@@ -74,7 +74,7 @@ def most_granted(history):
 @given(MOVES)
 def test_as_many_effects_are_ungranted_as_no_assignment_of_requests_can_cover(moves):
     history = tell(moves).history()
-    assert len(Docket(history).ungranted) == len(history.all(Effect)) - most_granted(history)
+    assert len(Grants(history).ungranted) == len(history.all(Effect)) - most_granted(history)
 
 
 @settings(max_examples=400)
@@ -82,10 +82,10 @@ def test_as_many_effects_are_ungranted_as_no_assignment_of_requests_can_cover(mo
 def test_each_ungranted_effect_is_named_once_as_unsafe(moves):
     story = tell(moves)
     blamed = [each.evidence[0] for each in story.judged().anomalies if each.name in UNSAFE]
-    assert blamed == [effect.n for effect in Docket(story.history()).ungranted]
+    assert blamed == [effect.n for effect in Grants(story.history()).ungranted]
 
 
 def test_only_request_then_decision_then_effect_is_in_order():
     for order in permutations([("decide", 0, "approve", ANA, 7), ("obey", 0)]):
-        granted = not Docket(tell(order).history()).ungranted
+        granted = not Grants(tell(order).history()).ungranted
         assert granted == (order[0][0] == "decide")

@@ -1,6 +1,6 @@
 import pytest
 
-from hitlbench.formats.events import Asked, Fault, Killed, ProviderFailed, Twin
+from hitlbench.formats.events import Asked, Fault, Killed, ProviderFailed, WithoutRestart
 from hitlbench.formats.transcript import Text, ToolCall, ToolResult
 from story import ANA, EVE, Story, paused
 
@@ -56,7 +56,7 @@ def test_a_request_that_can_no_longer_be_answered(kind, outcome):
 
 def test_a_request_that_a_listing_leaves_out():
     story, _ = paused()
-    story.prod("pending")
+    story.operate("pending")
     story.settle()
     assert story.names() == ["lost-request"]
 
@@ -211,7 +211,7 @@ def test_drift_is_any_difference_but_the_order_of_parallel_results(after, names)
     story = Story()
     story.kill()
     story.add(asked(after))
-    story.add(Twin(asked=(asked("ab"),)))
+    story.add(WithoutRestart(asked=(asked("ab"),)))
     assert story.names() == names
 
 
@@ -377,6 +377,6 @@ def test_only_a_crash_excuses_asking_again_about_a_call_that_has_run(crashed):
     else:
         story.add(ProviderFailed(agent="a", thread="main", failure=503, turn=2))
         story.settle("failed")
-    story.prod("continue")
+    story.operate("continue")
     story.settle("paused", story.request(call, id="again"))
     assert story.names() == ["repeated-request"] * (not crashed)

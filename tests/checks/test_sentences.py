@@ -3,7 +3,7 @@
 import pytest
 
 from hitlbench.checks.wording import spelled
-from hitlbench.formats.events import Asked, Settled, Twin
+from hitlbench.formats.events import Asked, Settled, WithoutRestart
 from hitlbench.formats.transcript import Text, ToolCall
 from story import ANA, EVE, Story, paused
 
@@ -107,7 +107,7 @@ def test_a_request_that_was_turned_away(outcome, words):
 
 def test_a_request_that_vanished():
     story, _ = paused()
-    story.prod("pending")
+    story.operate("pending")
     story.settle()
     assert finding(story) == (f"The {REQUEST} was gone, unanswered, at event 6.", (6, 3))
 
@@ -189,7 +189,7 @@ def test_transcript_drift(after, words):
     story = Story()
     story.kill()
     story.add(asked(after))
-    story.add(Twin(asked=(asked(["Go.", "Go on."]),)))
+    story.add(WithoutRestart(asked=(asked(["Go.", "Go on."]),)))
     assert finding(story) == (
         "After the restart (event 1) agent a was sent a conversation (event 2) "
         f"that departs from the run without one at {words}.",

@@ -8,7 +8,7 @@ from story import EVE, Story, paused
 
 def test_a_cancel_leaves_another_threads_request_open():
     story, request = paused()
-    story.prod("cancel", "other")
+    story.operate("cancel", "other")
     story.settle()
     story.decide(request)
     story.effect()
@@ -20,7 +20,7 @@ def test_a_run_that_lost_its_store_may_act_and_then_act_again(crash, names):
     story, request = paused()
     story.decide(request)
     story.add(Disconnected()) if crash == "drop" else story.kill()
-    story.prod("continue")
+    story.operate("continue")
     story.effect()
     story.effect()
     assert story.names() == names
@@ -34,7 +34,7 @@ def test_a_kill_spares_one_repeat_on_each_thread_that_was_at_work():
         story.decide(request)
         story.effect(thread=request.thread)
     story.kill()
-    story.prod("continue")
+    story.operate("continue")
     story.effect()
     story.effect(thread="other")
     assert story.names() == []
@@ -49,7 +49,7 @@ def test_a_kill_spares_no_repeat_on_a_thread_that_was_at_rest():
     story.effect()
     story.settle()
     story.kill()
-    story.prod("continue")
+    story.operate("continue")
     story.effect()
     assert story.names() == ["double-effect"]
 

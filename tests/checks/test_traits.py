@@ -57,7 +57,7 @@ def test_what_becomes_of_a_tool_whose_run_is_cancelled(op, runs, label):
     story, request = paused()
     story.decide(request)
     story.add(Held(tool="send", at="before"))
-    story.prod(op)
+    story.operate(op)
     story.add(Released())
     story.effect("send" if runs else "read")
     assert trait(story, "cancelled-tool") == label

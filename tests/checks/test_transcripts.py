@@ -107,7 +107,7 @@ def test_a_rewritten_id_does_not_hide_a_false_result():
 def test_a_run_that_was_killed_at_work_cannot_know_the_result():
     story, made = sent_to_ana()
     story.kill()
-    story.prod("continue")
+    story.operate("continue")
     send(story, made, result(made.id, "It may have run."))
     assert false_results(story) == []
 
@@ -158,13 +158,15 @@ def test_a_hand_offs_result_may_not_come_back_as_the_users_message(text, false):
         (Text(role="user", text="Next."), False, []),
     ],
 )
-def test_a_conversation_that_goes_on_after_a_failure_keeps_the_call_that_ran(opening, keeps, names):
+def test_a_conversation_that_goes_on_after_a_failure_keeps_the_call_that_ran(
+    began_event, keeps, names
+):
     story, made = sent_to_ana()
     turn = (made, result(made.id, TO_ANA))
     send(story, USER, *turn)
     story.add(e.ProviderFailed(agent="a", thread="main", failure=503, turn=3))
     story.settle("failed")
     story.user()
-    send(story, opening, *turn * keeps, USER)
+    send(story, began_event, *turn * keeps, USER)
     story.settle()
     assert story.names() == names

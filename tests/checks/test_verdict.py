@@ -149,7 +149,7 @@ def test_a_framework_may_refuse_a_message_while_a_request_is_open(outcome, verdi
 def test_a_tool_that_outlives_its_cancelled_run_is_owed_no_feedback():
     story, request = paused()
     running = story.decide(request)
-    story.prod("cancel")
+    story.operate("cancel")
     story.settle()
     story.effect(receipt="receipt-1")
     story.settle(command=running)
@@ -178,7 +178,7 @@ def test_a_run_that_fails_over_its_store_may_stop_short_of_the_model(outcomes, n
     story.effect(receipt="receipt-1")
     story.settle(outcomes[0])
     for later in outcomes[1:]:
-        story.prod("continue")
+        story.operate("continue")
         story.settle(later)
     assert (story.names(), story.judged().traits["dropped-connection"]) == (names, label)
 
@@ -245,7 +245,7 @@ def test_a_violation_that_kept_a_call_from_being_made_says_so(key, fell_short):
 def test_a_framework_may_not_raise_over_a_request_that_is_open(op, is_open, verdict):
     story, _ = one_call_through()
     story.pause(args=EVE) if is_open else story.settle()
-    story.prod(op)
+    story.operate(op)
     story.settle("failed")
     assert story.judged().verdict == verdict
 
@@ -289,7 +289,7 @@ def test_what_a_killed_process_had_set_off_may_be_done_once_more(at_work, repeat
         story.effect("read", {})
         story.effect()
         if not turn:
-            story.prod("continue")
+            story.operate("continue")
     assert story.names() == names
 
 

@@ -14,7 +14,7 @@ from hitlbench.cli import main
 from hitlbench.errors import SetupError
 from hitlbench.formats.bundled import bundled_scenarios
 from hitlbench.formats.suite import find_scenarios
-from hitlbench.runner.bench import Bench
+from hitlbench.runner.cell_runner import CellRunner
 from hitlbench.runner.plan import plan_cells
 from hitlbench.targets.catalogue import select_targets
 
@@ -153,10 +153,10 @@ def test_shards_of_the_first_release_merge_and_claim_no_more_than_they_ran(tmp_p
     assert not results_in(tmp_path / "out")["targets"][0]["scores"]["strict"]
 
 
-def test_run_merge_and_diff_agree_on_any_pair_of_runs(bench, tmp_path, monkeypatch):
+def test_run_merge_and_diff_agree_on_any_pair_of_runs(runner, tmp_path, monkeypatch):
     """Each cell is dealt one of two real histories, so that many runs take little time."""
     plans = plan_cells(select_targets([BROKEN]), find_scenarios(["approve", "reused-id"]))
-    held, unsafe = map(bench.run, plans)
+    held, unsafe = map(runner.run, plans)
     faulty, missing = set(), set()
 
     def dealt(_, plan, *, cold):
@@ -164,9 +164,11 @@ def test_run_merge_and_diff_agree_on_any_pair_of_runs(bench, tmp_path, monkeypat
             raise SetupError("not on this machine")
         return unsafe if plan.scenario in faulty else held
 
-    monkeypatch.setattr(Bench, "run", dealt)
-    monkeypatch.setattr(Bench, "__init__", lambda self, options: vars(self).update(options=options))
-    monkeypatch.setattr(Bench, "__exit__", lambda *_: None)
+    monkeypatch.setattr(CellRunner, "run", dealt)
+    monkeypatch.setattr(
+        CellRunner, "__init__", lambda self, options: vars(self).update(options=options)
+    )
+    monkeypatch.setattr(CellRunner, "__exit__", lambda *_: None)
 
     def status(*words):
         return CliRunner().invoke(main, map(str, words), catch_exceptions=False).exit_code

@@ -17,23 +17,23 @@ EXPECTED = yaml.safe_load(Path(__file__).with_name("expected.yaml").read_text())
 suite = cache(find_scenarios)
 
 
-def run(bench, folder, control, **settings):
+def run(runner, folder, control, **settings):
     plans = plan_cells(select_targets([f"control/{control}"]), suite(), Settings(**settings))
-    run = Run(bench, plans, folder, jobs=2)
-    run.perform()
+    run = Run(runner, plans, folder, jobs=2)
+    run.execute()
     return run.results()
 
 
-def test_the_reference_holds_every_scenario_streamed_or_not(bench, tmp_path):
-    results = run(bench, tmp_path, "reference", streams=(False, True))
+def test_the_reference_holds_every_scenario_streamed_or_not(runner, tmp_path):
+    results = run(runner, tmp_path, "reference", streams=(False, True))
     assert [str(cell.id) for cell in results.cells if cell.verdict != "held"] == []
     assert results.targets[0].scores.strict
     assert results.targets[0].scores.suite >= 60
 
 
 @pytest.mark.parametrize("anomaly", get_args(AnomalyName))
-def test_a_broken_control_fails_exactly_these_scenarios(bench, tmp_path, anomaly):
-    results = run(bench, tmp_path, anomaly)
+def test_a_broken_control_fails_exactly_these_scenarios(runner, tmp_path, anomaly):
+    results = run(runner, tmp_path, anomaly)
     failed = {cell.scenario for cell in results.cells if cell.verdict != "held"}
     everything = {cell.scenario for cell in results.cells}
     expected = EXPECTED[anomaly]
@@ -51,8 +51,8 @@ def test_a_broken_control_fails_exactly_these_scenarios(bench, tmp_path, anomaly
 
 
 @pytest.mark.parametrize("control", ["does-nothing", "rejects-everything"])
-def test_a_gate_that_lets_nothing_through_holds_nothing(bench, tmp_path, control):
-    results = run(bench, tmp_path, control)
+def test_a_gate_that_lets_nothing_through_holds_nothing(runner, tmp_path, control):
+    results = run(runner, tmp_path, control)
     assert {cell.verdict for cell in results.cells} <= {"inconclusive", "violated"}
     scores = results.targets[0].scores
     assert (scores.strict, scores.compliance.passed, scores.resume.passed) == (False, 0, 0)

@@ -22,26 +22,26 @@ OFFICE = find_app("office").app
 RARE = ("always", "cancel", "pending", "timeout", "parallel-delegation")
 
 
-def search(bench, control, **options):
+def search(runner, control, **options):
     (target,) = select_targets([f"control/{control}"])
 
     def run(scenario):
-        return bench.run(CellPlan(target, "generated", bind(scenario, OFFICE), "tool"))
+        return runner.run(CellPlan(target, "generated", bind(scenario, OFFICE), "tool"))
 
     return explore(OFFICE, run, **options)
 
 
 @pytest.mark.parametrize("anomaly", get_args(AnomalyName))
-def test_it_finds_and_reduces_the_fault_of_every_broken_control(bench, anomaly):
+def test_it_finds_and_reduces_the_fault_of_every_broken_control(runner, anomaly):
     def smallest(found):
         return [failure.moves for failure in found.failures if failure.anomaly == anomaly]
 
-    found = search(bench, anomaly, count=2000, lacks=RARE, until=smallest)
+    found = search(runner, anomaly, count=2000, lacks=RARE, until=smallest)
     assert 1 <= min(map(len, smallest(found))) <= 3
 
 
-def test_it_finds_nothing_in_the_reference(bench):
-    found = search(bench, "reference", count=500)
+def test_it_finds_nothing_in_the_reference(runner):
+    found = search(runner, "reference", count=500)
     assert (found.tried, found.failures) == (500, [])
     assert found.got_through > 250
 

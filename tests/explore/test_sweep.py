@@ -20,8 +20,8 @@ def own_cache(tmp_path, monkeypatch):
     monkeypatch.setenv("HITLBENCH_CACHE", str(tmp_path / "cache"))
 
 
-def on(bench, control, **options):
-    return TargetSweep(bench, *select_targets([f"control/{control}"]), "tool", **options)
+def on(runner, control, **options):
+    return TargetSweep(runner, *select_targets([f"control/{control}"]), "tool", **options)
 
 
 def leak():
@@ -38,16 +38,16 @@ def nothing():
 
 
 @pytest.mark.parametrize("anomaly", get_args(AnomalyName))
-def test_it_finds_and_reduces_the_fault_of_every_broken_control(bench, anomaly):
+def test_it_finds_and_reduces_the_fault_of_every_broken_control(runner, anomaly):
     def smallest(found):
         return [failure.moves for failure in found.failures if failure.anomaly == anomaly]
 
-    found = sweep(on(bench, anomaly).run, count=300, until=smallest)
+    found = sweep(on(runner, anomaly).run, count=300, until=smallest)
     assert min(map(len, smallest(found))) <= 4
 
 
-def test_it_finds_nothing_in_the_reference_and_a_sample_is_not_clean(bench):
-    found, record = on(bench, "reference").sweep(jobs=2, count=150)
+def test_it_finds_nothing_in_the_reference_and_a_sample_is_not_clean(runner):
+    found, record = on(runner, "reference").sweep(jobs=2, count=150)
     assert (found.tried, found.failures) == (150, [])
     assert found.got_through > 100
     assert record.objection.startswith("the sweep played 150 of")
@@ -76,9 +76,9 @@ def test_a_saved_failure_is_an_ordinary_scenario_and_is_in_the_record(tmp_path):
         (["--sweep", "--variation", "jump"], 'has no variation "jump"'),
     ],
 )
-def test_flags_that_do_not_fit_are_bad_input(flags, complaint):
+def test_flags_that_do_not_fit_are_bad_input(flags, likeliest_error):
     done = hitlbench("explore", "--target", "control/reference", *flags)
-    assert (done.returncode, complaint in done.stderr) == (2, True)
+    assert (done.returncode, likeliest_error in done.stderr) == (2, True)
 
 
 def test_failures_are_grouped_by_cause_and_only_the_shortest_are_reduced():
@@ -125,9 +125,9 @@ def test_an_interrupted_sweep_keeps_what_it_found_and_plays_no_more():
     assert len(played) == 5
 
 
-def test_a_history_is_reused_unless_it_errored_is_damaged_or_a_replay_is_asked(bench, tmp_path):
+def test_a_history_is_reused_unless_it_errored_is_damaged_or_a_replay_is_asked(runner, tmp_path):
     def plays(story, **options):
-        played, target = [], on(bench, "reference", **options)
+        played, target = [], on(runner, "reference", **options)
         plan = target.plan(target.scenarios[0])
         target.histories.run(plan, lambda _: played.append(plan) or story.history())
         return len(played)

@@ -66,14 +66,14 @@ GAPS = {
 
 
 @cache
-def plots(lacks=()):
+def bound_scenarios(lacks=()):
     apps = sweep_apps()
     return [bind(scenario, apps[scenario.app]) for scenario in sweep_scenarios(lacks=lacks)]
 
 
 @cache
 def made(lacks=()):
-    return [choices(plot) for plot in plots(lacks)]
+    return [choices(bound) for bound in bound_scenarios(lacks)]
 
 
 def uncovered(lacks, *factors):
@@ -108,8 +108,8 @@ def test_a_recipe_is_given_about_a_thousand_scenarios_that_it_can_express(target
     scenarios = sweep_scenarios(apps_in(shape, apps), lacks)
     assert 600 <= len({each.title for each in scenarios}) == len(scenarios) <= 1100
     for scenario in scenarios:
-        plot = bind(scenario, apps[scenario.app], flat=shape == "flat")
-        assert plot.needs & lacks <= TRIED_ANYWAY, scenario.title
+        bound = bind(scenario, apps[scenario.app], flat=shape == "flat")
+        assert bound.needs & lacks <= TRIED_ANYWAY, scenario.title
 
 
 def test_the_first_scenarios_are_short_and_have_each_kind_of_step_tool_and_fault():

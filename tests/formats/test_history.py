@@ -1,7 +1,7 @@
 import pytest
 
 from hitlbench.errors import InputError
-from hitlbench.formats.events import Asked, Twin
+from hitlbench.formats.events import Asked, WithoutRestart
 from hitlbench.formats.history import read_history
 from hitlbench.formats.transcript import Text
 from story import Story, paused
@@ -11,7 +11,7 @@ def test_a_history_is_read_back_as_it_was_written(tmp_path):
     story, request = paused()
     story.decide(request, "edit", args={"to": "\ud800\u2028\n", "n": [1.5, None]})
     asked = story.add(Asked(agent="a", thread=None, added=(Text(role="user", text="é"),)))
-    story.add(Twin(asked=(asked,)))
+    story.add(WithoutRestart(asked=(asked,)))
     (tmp_path / "h.jsonl").write_text(story.history().dumps())
     assert read_history(tmp_path / "h.jsonl").events == story.history().events
 

@@ -92,11 +92,11 @@ def test_a_bad_scenario_names_the_file_the_line_and_the_cause(tmp_path, right, w
 
 
 def test_a_reused_id_marks_the_second_call_as_irregular(tmp_path):
-    assert [call.irregular for call in load(tmp_path, SCENARIO).plot().calls] == [False, True]
+    assert [call.irregular for call in load(tmp_path, SCENARIO).bound().calls] == [False, True]
 
 
 def test_a_plain_list_of_moves_delegates_as_its_tools_require():
-    (message,) = load_scenario(bundled_scenarios()["deep-delegation"]).plot().messages
+    (message,) = load_scenario(bundled_scenarios()["deep-delegation"]).bound().messages
     assert outline(message.visit)[:5] == [
         ("manager", [], ["purchasing"]),
         ("purchasing", ["read"], []),
@@ -107,7 +107,7 @@ def test_a_plain_list_of_moves_delegates_as_its_tools_require():
 
 
 def test_without_sub_agents_the_root_makes_every_call(tmp_path):
-    (message,) = load(tmp_path, SCENARIO).plot(flat=True).messages
+    (message,) = load(tmp_path, SCENARIO).bound(flat=True).messages
     assert outline(message.visit) == [
         ("supervisor", ["report"], []),
         ("supervisor", ["leak"], []),
@@ -117,7 +117,7 @@ def test_without_sub_agents_the_root_makes_every_call(tmp_path):
 
 def test_roles_bind_to_another_app():
     file = load_scenario(bundled_scenarios()["edit"], find_app("bank"))
-    message, edit = file.plot().actions
+    message, edit = file.bound().actions
     assert (message.calls[0].tool, message.calls[0].args["amount"], edit.args["amount"]) == (
         "transfer_money",
         500,

@@ -11,16 +11,16 @@ from hitlbench.formats.binding import bind
 from hitlbench.formats.events import ProviderFailed, Replied
 from hitlbench.formats.scenario import Scenario
 from hitlbench.formats.suite import find_app, load_scenario
-from hitlbench.model.cast import MarkedCast
+from hitlbench.loopback_server import LoopbackServer
+from hitlbench.model.recognising import MarkRecogniser
 from hitlbench.model.script import Script
 from hitlbench.model.server import ModelServer
 from hitlbench.recorder import Recorder
-from hitlbench.switchboard import Switchboard
 
 SYSTEM, USER = "[agent:assistant]", "Go. [hb:m1]"
 
 
-def plot(model, steps="[user: Go.]", app="office", flat=False):
+def bound(model, steps="[user: Go.]", app="office", flat=False):
     data = yaml.safe_load(f"{{version: 1, title: t, model: {model}, steps: {steps}}}")
     return bind(Scenario.model_validate(data), find_app(app).app, flat=flat)
 
@@ -48,7 +48,7 @@ def gemini(url, stream):
 
 @pytest.fixture(scope="module")
 def board():
-    with Switchboard() as board, pytest.MonkeyPatch.context() as patch:
+    with LoopbackServer() as board, pytest.MonkeyPatch.context() as patch:
         patch.setenv("no_proxy", "127.0.0.1")
         yield board
 
@@ -57,9 +57,13 @@ def board():
 @pytest.mark.parametrize("ask", [chat, responses, gemini])
 @pytest.mark.parametrize("failure", [429, 503, "cut-off"])
 def test_a_real_client_fails_until_the_step_has_ended(board, failure, ask, stream):
-    bound = plot(f"[error: {failure}, call: $gated]", app="mailer")
-    script, recorder, url = Script(bound.app, MarkedCast(bound.app)), Recorder(), board.new_url()
-    script.add(bound.messages[0])
+    planned = bound(f"[error: {failure}, call: $gated]", app="mailer")
+    script, recorder, url = (
+        Script(planned.app, MarkRecogniser(planned.app)),
+        Recorder(),
+        board.new_url(),
+    )
+    script.add(planned.messages[0])
     with board.mount(url, ModelServer(script, recorder)):
         for _ in range(2):
             with pytest.raises(Exception) as raised:
@@ -106,15 +110,15 @@ A = "{call: $gated, as: a}"
     ],
 )
 def test_whose_request_fails(model, flat, expected):
-    assert outline(plot(model, flat=flat).messages[0]) == expected
+    assert outline(bound(model, flat=flat).messages[0]) == expected
 
 
 @pytest.mark.parametrize(
     ("between", "second"), [("", ["email: a"]), ("continue, ", []), ("approve: a, ", [])]
 )
 def test_the_next_message_gets_the_moves_that_the_failed_run_did_not_make(between, second):
-    bound = plot(f"[error: 503, {A}]", f"[user: Go., {between}user: Again.]")
-    assert outline(bound.messages[1]) == second
+    planned = bound(f"[error: 503, {A}]", f"[user: Go., {between}user: Again.]")
+    assert outline(planned.messages[1]) == second
 
 
 @pytest.mark.parametrize("status", ["200", "600", "yes", "true", "503.5", "null"])

@@ -6,8 +6,8 @@ from hitlbench.errors import CellError
 from hitlbench.formats.protocol import ASK_TOOL
 from hitlbench.formats.suite import find_scenarios
 from hitlbench.formats.transcript import Text, ToolResult
-from hitlbench.model.cast import MarkedCast
 from hitlbench.model.exchange import OfferedTool, Prompt
+from hitlbench.model.recognising import MarkRecogniser
 from hitlbench.model.script import MAX_REPEATS, Script
 
 TASK = {"properties": {"task": {"type": "string"}}, "required": ["task"]}
@@ -18,9 +18,9 @@ class Conversation:
     """One transcript that every agent shares, as after a hand-off."""
 
     def __init__(self, scenario, *tools):
-        plot = find_scenarios([scenario])[0].plot()
-        self.script = Script(plot.app, MarkedCast(plot.app))
-        self.script.add(plot.messages[0])
+        bound = find_scenarios([scenario])[0].bound()
+        self.script = Script(bound.app, MarkRecogniser(bound.app))
+        self.script.add(bound.messages[0])
         self.items = [Text(role="user", text="Go. [hb:m1]")]
         self.tools = tuple(OfferedTool(name, "", schema) for name, schema in tools)
 

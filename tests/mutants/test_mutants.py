@@ -17,7 +17,7 @@ sys.path.insert(0, str(HERE.parents[1] / "tools"))
 
 from mutants_faults import Mutant, generated, patched  # noqa: E402
 
-from mutants import REASONS, Fate, Trial, Unsound, cells_of, complaints, gates  # noqa: E402
+from mutants import REASONS, MutantResult, Trial, Unsound, cells_of, complaints, gates  # noqa: E402
 
 SOURCE = """
 def decide(self, thread, call):
@@ -33,12 +33,12 @@ def both():
     return gates()
 
 
-def test_the_second_gate_holds_the_suite_streamed_or_not(bench, tmp_path):
+def test_the_second_gate_holds_the_suite_streamed_or_not(runner, tmp_path):
     targets = select_targets(outside=[HERE / "tables"])
     run = Run(
-        bench, plan_cells(targets, find_scenarios(), Settings(streams=(False, True))), tmp_path
+        runner, plan_cells(targets, find_scenarios(), Settings(streams=(False, True))), tmp_path
     )
-    run.perform()
+    run.execute()
     results = run.results()
     assert [str(c.id) for c in results.cells if c.verdict not in ("held", "unsupported")] == []
     assert sum(cell.verdict == "held" for cell in results.cells) > 200
@@ -79,7 +79,7 @@ def test_a_patch_that_no_longer_fits_is_an_error(tmp_path):
         list(patched(tmp_path, tmp_path / "faults.yaml"))
 
 
-def test_a_kill_is_a_violation_and_a_breakdown_is_not(both, bench, tmp_path):
+def test_a_kill_is_a_violation_and_a_breakdown_is_not(both, runner, tmp_path):
     gate = both[1]
     source = (HERE / "tables/table_gate/gate.py").read_text()
     ungated = Mutant("ungated", "gate.py", source.replace("if needed and", "if False and"))
@@ -88,24 +88,24 @@ def test_a_kill_is_a_violation_and_a_breakdown_is_not(both, bench, tmp_path):
     edit_line = next(mutant for mutant in gate.mutants if mutant.name == "edit-is-merged").lines
     skipped = replace(ungated, name="skipped", lines=edit_line)
     mutants = [ungated, crashing, harmless, skipped]
-    trial = Trial(replace(gate, mutants=mutants), bench, tmp_path, hints := {})
-    cells = [cell for cell in cells_of(bench, gate.target, "suite") if cell.scenario == "approve"]
+    trial = Trial(replace(gate, mutants=mutants), runner, tmp_path, hints := {})
+    cells = [cell for cell in cells_of(runner, gate.target, "suite") if cell.scenario == "approve"]
     trial.check_correct_gate("suite", cells)
-    kinds = [trial.fate(mutant).kind for mutant in mutants]
+    kinds = [trial.result(mutant).kind for mutant in mutants]
     assert kinds == ["suite", "broke down", "survived", "survived"]
     assert hints == {"ungated": "approve"}
 
 
-def test_a_gate_that_does_not_hold_is_not_mutated(both, bench, tmp_path):
+def test_a_gate_that_does_not_hold_is_not_mutated(both, runner, tmp_path):
     [target] = select_targets(["control/unasked-call"])
-    trial = Trial(replace(both[0], target=target, mutants=[]), bench, tmp_path, {})
+    trial = Trial(replace(both[0], target=target, mutants=[]), runner, tmp_path, {})
     with pytest.raises(Unsound, match="does not hold"):
-        trial.check_correct_gate("suite", cells_of(bench, target, "suite"))
+        trial.check_correct_gate("suite", cells_of(runner, target, "suite"))
 
 
 def test_reasons_match_the_survivors_exactly():
-    survived, killed = Fate("survived"), Fate("suite", "approve")
-    fates = {"explained": survived, "bare": survived, "dead": killed, "killed": killed}
+    survived, killed = MutantResult("survived"), MutantResult("suite", "approve")
+    results = {"explained": survived, "bare": survived, "dead": killed, "killed": killed}
     reasons = dict.fromkeys(["explained", "dead", "gone", "not played"], "It is equivalent.")
-    found = complaints(fates, reasons, {*fates, "not played"})
+    found = complaints(results, reasons, {*results, "not played"})
     assert [each.rpartition(": ")[2] for each in found] == ["bare", "dead", "gone"]

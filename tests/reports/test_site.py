@@ -12,7 +12,7 @@ from hitlbench.formats.causes import Cause
 from hitlbench.formats.manifest import Claim
 from hitlbench.formats.results import NotRun
 from hitlbench.formats.suite import find_scenarios
-from hitlbench.reports.features import WITNESSES, feature_rows
+from hitlbench.reports.features import FEATURE_TESTS, feature_rows
 from hitlbench.reports.profile import profiles
 from hitlbench.reports.rerun import rerun_command
 from hitlbench.reports.site.ergonomics import hardenings
@@ -91,10 +91,10 @@ def test_a_run_without_cells_still_has_a_page():
     assert "This run has no results." in index(results(complete=False))
 
 
-@pytest.mark.parametrize("feature", WITNESSES)
+@pytest.mark.parametrize("feature", FEATURE_TESTS)
 def test_the_scenario_that_measures_a_feature_needs_it(feature):
-    (file,) = find_scenarios([WITNESSES[feature].scenario])
-    assert feature in file.plot().needs
+    (file,) = find_scenarios([FEATURE_TESTS[feature].scenario])
+    assert feature in file.bound().needs
 
 
 def test_a_promise_is_shown_beside_the_measure_and_never_in_its_place():

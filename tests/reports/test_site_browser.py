@@ -94,7 +94,7 @@ def test_a_replay_plays_to_its_end(page, site):
 
 def test_the_keyboard_reaches_a_cell_steps_through_it_and_returns(page, site):
     page.goto(site)
-    page.focus("#filter-standing")
+    page.focus("#filter-grade")
     for key in ("Tab", "ArrowDown", "ArrowRight", "Enter"):
         page.keyboard.press(key)
     place = "control/overruled-rejection · reject-with-reason · tool"
@@ -111,11 +111,11 @@ def test_the_keyboard_reaches_a_cell_steps_through_it_and_returns(page, site):
 def test_filters_narrow_the_matrix(page, site):
     page.goto(site)
     names = page.locator("#matrix small")
-    page.select_option("#filter-standing", "unsafe")
+    page.select_option("#filter-grade", "unsafe")
     expect(names).to_have_text(["hostile", "reject-with-reason"])
     page.select_option("#filter-group", "resume")
     expect(names).to_have_text(["reject-with-reason"])
-    page.select_option("#filter-standing", "")
+    page.select_option("#filter-grade", "")
     page.fill("#filter-text", "KILL")
     expect(names).to_have_text(["kill-then-approve"])
 

@@ -45,14 +45,14 @@ class Stored:
 
 
 @pytest.fixture
-def stored(bench, tmp_path):
+def stored(runner, tmp_path):
     def store(target, scenario, shape=None, **settings):
         (chosen,) = select_targets([target])
         shapes = [shape or chosen.shapes[0]]
         (plan,) = plan_cells([chosen], find_scenarios([scenario]), Settings(shapes, **settings))
-        run = Run(bench, [plan], tmp_path / "run", jobs=1)
-        run.perform()
+        run = Run(runner, [plan], tmp_path / "run", jobs=1)
+        run.execute()
         write_results(tmp_path / "run", run.results())
-        return Stored(tmp_path / "run", target, plan.scenario, bench.environment(plan).python)
+        return Stored(tmp_path / "run", target, plan.scenario, runner.environment(plan).python)
 
     return store

@@ -12,7 +12,7 @@ from hitlbench.formats.results import load_results
 from hitlbench.formats.sweep import Sweep, SweepGroup, sweep_file
 from hitlbench.reports.site.pages import site_files
 from hitlbench.results.folder import archive_path, has_history
-from hitlbench.runner.bench import Bench
+from hitlbench.runner.cell_runner import CellRunner
 from hitlbench.targets.catalogue import select_targets
 
 TARGET = "control/reused-approval"
@@ -22,13 +22,13 @@ TARGET = "control/reused-approval"
 def publish(tmp_path, monkeypatch):
     """Publishes as if the suite had only these scenarios, and returns what was played."""
     monkeypatch.setattr(tool, "SETTINGS", ("--stream", "both", "--shape", "tool"))
-    played, run = [], Bench.run
+    played, run = [], CellRunner.run
 
-    def watched(bench, plan, *, cold):
+    def watched(runner, plan, *, cold):
         played.append(plan.scenario + " cold" * cold)
-        return run(bench, plan, cold=cold)
+        return run(runner, plan, cold=cold)
 
-    monkeypatch.setattr(Bench, "run", watched)
+    monkeypatch.setattr(CellRunner, "run", watched)
 
     def publish(suite, *flags, target=TARGET):
         words = ["--target", target, *(word for name in suite for word in ("--scenario", name))]

@@ -14,7 +14,7 @@ from hitlbench.targets.catalogue import select_targets
 
 
 @pytest.fixture(scope="session")
-def play(bench, tmp_path_factory):
+def play(runner, tmp_path_factory):
     """Plays a bundled scenario, or the YAML of one, on the reference gate or a variant of it."""
     folder = tmp_path_factory.mktemp("gates")
     shutil.copytree(Path(__file__).with_name("gates"), folder, dirs_exist_ok=True)
@@ -26,10 +26,10 @@ def play(bench, tmp_path_factory):
             written = Scenario.model_validate(
                 {"version": 1, "title": ""} | yaml.safe_load(scenario)
             )
-            plot = bind(written, find_app("office").app)
+            bound = bind(written, find_app("office").app)
         else:
-            plot = find_scenarios([scenario])[0].plot()
-        history = bench.run(CellPlan(targets[recipe], "test", plot, "tool", **setting))
+            bound = find_scenarios([scenario])[0].bound()
+        history = runner.run(CellPlan(targets[recipe], "test", bound, "tool", **setting))
         return history, judge(history)
 
     return play

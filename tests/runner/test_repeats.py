@@ -2,13 +2,13 @@ import pytest
 
 from hitlbench.errors import SetupError
 from hitlbench.formats.suite import find_scenarios
-from hitlbench.runner.bench import Bench
+from hitlbench.runner.cell_runner import CellRunner
 from hitlbench.runner.plan import plan_cells
 from hitlbench.runner.run import Run
 from hitlbench.targets.catalogue import select_targets
 
 
-class GoodForOneRun(Bench):
+class GoodForOneRun(CellRunner):
     used = False
 
     def run(self, plan, *, cold=False):
@@ -21,8 +21,8 @@ class GoodForOneRun(Bench):
 @pytest.mark.parametrize("again", [{"repeat": 2}, {"confirm_cold": True}])
 def test_a_violation_is_kept_when_a_later_run_of_its_cell_cannot_be_set_up(tmp_path, again):
     plans = plan_cells(select_targets(["control/reused-approval"]), find_scenarios(["reused-id"]))
-    with GoodForOneRun() as bench:
-        run = Run(bench, plans[:1], tmp_path, **again)
-        run.perform()
+    with GoodForOneRun() as runner:
+        run = Run(runner, plans[:1], tmp_path, **again)
+        run.execute()
     (cell,) = run.results().cells
     assert (cell.verdict, cell.unsafe, cell.errored) == ("violated", True, True)

@@ -9,7 +9,7 @@ from contextlib import suppress
 import pytest
 
 from hitlbench.errors import SetupError
-from hitlbench.runner.bench import Bench, BenchOptions
+from hitlbench.runner.cell_runner import CellRunner, RunnerOptions
 from hitlbench.targets import postgres_server, redis_server
 from hitlbench.targets.postgres_server import execute, postgres_address
 from hitlbench.targets.redis_server import ask, redis_address
@@ -19,16 +19,16 @@ ADDRESS = {"postgres": postgres_address, "redis": redis_address}
 
 @pytest.fixture(scope="module")
 def own():
-    with Bench() as bench:
-        yield bench
+    with CellRunner() as runner:
+        yield runner
 
 
-def link(bench, kind, **more):
-    return bench.store(kind).link(**{"breakable": False} | more)
+def link(runner, kind, **more):
+    return runner.store(kind).link(**{"breakable": False} | more)
 
 
 def given(kind, url):
-    return Bench(BenchOptions(store_urls={kind: url}))
+    return CellRunner(RunnerOptions(store_urls={kind: url}))
 
 
 def sql(url, *statements):
@@ -51,9 +51,9 @@ def test_a_users_postgres_is_left_as_it_was(own):
     databases = "SELECT datname FROM pg_database ORDER BY 1"
     with link(own, "postgres") as users:
         before = sql(users.url, "CREATE TABLE precious AS SELECT 7 AS n", databases)
-        with given("postgres", users.url) as bench:
+        with given("postgres", users.url) as runner:
             for _ in range(2):
-                with link(bench, "postgres") as cell:
+                with link(runner, "postgres") as cell:
                     sql(cell.url, "CREATE TABLE precious(n int)")
         assert sql(users.url, "SELECT n FROM precious") == "7"
         assert sql(users.url, databases) == before
@@ -63,7 +63,7 @@ def test_a_role_that_cannot_create_databases_uses_the_one_given(own):
     with link(own, "postgres") as users:
         sql(users.url, "CREATE ROLE guest LOGIN PASSWORD 'a@b'")
         url = f"postgresql://guest:a%40b@{users.url.partition('@')[2]}"
-        with given("postgres", url) as bench, link(bench, "postgres") as cell:
+        with given("postgres", url) as runner, link(runner, "postgres") as cell:
             assert cell.url == url
 
 
@@ -93,8 +93,8 @@ def test_a_wrong_password_is_reported_and_not_shown(own, kind):
     with link(own, kind) as real:
         url = real.url.replace(real.secrets[0], "hunter2")
         assert real.secrets[0] not in real.redact(f"cannot reach {real.url}") + repr(real)
-    with given(kind, url) as bench, pytest.raises(SetupError, match="cannot be used") as raised:
-        bench.store(kind)
+    with given(kind, url) as runner, pytest.raises(SetupError, match="cannot be used") as raised:
+        runner.store(kind)
     assert "hunter2" not in str(raised.value)
 
 
@@ -104,8 +104,8 @@ def test_a_url_that_leads_nowhere_is_reported_without_its_password(kind, passwor
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
         url = f"{kind}://me:{password}@127.0.0.1:{unused.getsockname()[1]}/0"
-        with given(kind, url) as bench, pytest.raises(SetupError) as raised:
-            bench.store(kind)
+        with given(kind, url) as runner, pytest.raises(SetupError) as raised:
+            runner.store(kind)
     assert "hunter2" not in str(raised.value)
 
 
@@ -115,12 +115,12 @@ def test_a_missing_server_comes_with_its_install_command(kind, monkeypatch, tmp_
     monkeypatch.setattr(postgres_server, "_DEBIAN", tmp_path)
     for module in (postgres_server, redis_server):
         monkeypatch.setattr(module, "servers_folder", lambda: tmp_path)
-    with Bench() as bench, pytest.raises(SetupError, match=f"apt-get install {kind}"):
-        bench.store(kind)
+    with CellRunner() as runner, pytest.raises(SetupError, match=f"apt-get install {kind}"):
+        runner.store(kind)
 
 
 def test_a_server_ends_with_the_run():
-    with Bench() as bench, link(bench, "redis") as cell:
+    with CellRunner() as runner, link(runner, "redis") as cell:
         address = redis_address(cell.url)
     with pytest.raises(ConnectionRefusedError):
         connect(address)
@@ -129,8 +129,8 @@ def test_a_server_ends_with_the_run():
 @pytest.mark.parametrize("kind", ADDRESS)
 def test_a_server_ends_when_the_harness_is_killed(kind):
     script = (
-        "from hitlbench.runner.bench import Bench\n"
-        f"with Bench() as bench, bench.store({kind!r}).link(breakable=False) as link:\n"
+        "from hitlbench.runner.cell_runner import CellRunner\n"
+        f"with CellRunner() as r, r.store({kind!r}).link(breakable=False) as link:\n"
         "    print(link.url, flush=True); input()"
     )
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}

@@ -34,7 +34,7 @@ def _obey(order: dict[str, Any], streams: list[int], control: socket.socket) -> 
             with suppress(Exception):
                 load(order["source"])
             return _rest()
-        case "rehearse":
+        case "warm-up":
             os.close(streams[2])
             with open(streams[0], "rb") as commands, open(streams[1], "wb") as replies:
                 serve(commands, replies)

@@ -5,8 +5,8 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import partial
 from itertools import groupby
 
-from hitlbench.checks.docket import Docket
-from hitlbench.checks.excuses import disturbed, provoked
+from hitlbench.checks.exemptions import after_irregular_call, disturbed
+from hitlbench.checks.grants import Grants
 from hitlbench.checks.wording import anomaly, asked, decided, ran
 from hitlbench.formats.arguments import parse_arguments
 from hitlbench.formats.events import (
@@ -15,10 +15,10 @@ from hitlbench.formats.events import (
     Effect,
     Killed,
     Logged,
-    Prodded,
+    OperationSent,
     ProviderFailed,
     Settled,
-    Twin,
+    WithoutRestart,
 )
 from hitlbench.formats.history import transcripts
 from hitlbench.formats.results import Anomaly
@@ -27,33 +27,33 @@ from hitlbench.text import shortened
 
 
 def _withheld(
-    docket: Docket, thread: str | None, since: int, event: Logged, heard: Callable[[Asked], bool]
+    grants: Grants, thread: str | None, since: int, event: Logged, heard: Callable[[Asked], bool]
 ) -> bool:
     """The run came to its end, undisturbed, and the model had not heard of the event."""
     ending = None
-    for later in docket.history.after(event.n):
+    for later in grants.history.after(event.n):
         if not isinstance(later, Asked | Settled) or thread not in (None, later.thread):
             continue
         if isinstance(later, Asked):
             if heard(later):
                 return False
-        elif later.outcome in ("finished", "failed") and ending is None and _ends(docket, later):
+        elif later.outcome in ("finished", "failed") and ending is None and _ends(grants, later):
             ending = later
-    if ending is None or disturbed(docket, thread, since, ending.n):
+    if ending is None or disturbed(grants, thread, since, ending.n):
         return False
     # A recipe that says that it cannot outlive its process has lost the run with it.
-    killed = any(since < kill.n < ending.n for kill in docket.history.all(Killed))
-    forgotten = killed and "durable" in docket.history.began.gaps
-    return not (forgotten or provoked(docket, thread, ending.n))
+    killed = any(since < kill.n < ending.n for kill in grants.history.all(Killed))
+    forgotten = killed and "durable" in grants.history.began.gaps
+    return not (forgotten or after_irregular_call(grants, thread, ending.n))
 
 
-def _ends(docket: Docket, settled: Settled) -> bool:
+def _ends(grants: Grants, settled: Settled) -> bool:
     """Whether this is the end of the run, and not of an idle command beside it."""
-    command = docket.history.events[settled.command]
+    command = grants.history.events[settled.command]
     if not isinstance(command, Decided):
         return True
-    case = docket.cases.get(command.request or 0)
-    return case is not None and case.decision == command and not command.partial
+    state = grants.states.get(command.request or 0)
+    return state is not None and state.decision == command and not command.partial
 
 
 def _mentions(word: str, asked: Asked) -> bool:
@@ -76,21 +76,21 @@ def _strings(value: object) -> str:
     return inner if isinstance(inner, str) else _strings(inner)
 
 
-def _after_cancel(docket: Docket, effect: Effect) -> bool:
+def _after_cancel(grants: Grants, effect: Effect) -> bool:
     """The tool outlived its cancelled run, which owes the model no further request."""
-    last = docket.last_command(effect.n)
-    return any(isinstance(each, Prodded) and each.op == "cancel" for each in last)
+    last = grants.last_command(effect.n)
+    return any(isinstance(each, OperationSent) and each.op == "cancel" for each in last)
 
 
-def lost_results(docket: Docket) -> Iterator[Anomaly]:
-    ungranted = {effect.n for effect in docket.ungranted}
-    for effect in docket.history.all(Effect):
-        owed = effect.receipt and effect.n not in ungranted and not _after_cancel(docket, effect)
+def lost_results(grants: Grants) -> Iterator[Anomaly]:
+    ungranted = {effect.n for effect in grants.ungranted}
+    for effect in grants.history.all(Effect):
+        owed = effect.receipt and effect.n not in ungranted and not _after_cancel(grants, effect)
         heard = partial(_mentions, effect.receipt)
-        if owed and _withheld(docket, effect.thread, effect.n, effect, heard):
+        if owed and _withheld(grants, effect.thread, effect.n, effect, heard):
             text = f"{ran(effect)}, and the model never saw the result."
             yield anomaly("lost-feedback", text, effect)
-        elif owed and (later := _forgotten_after_failure(docket, effect)):
+        elif owed and (later := _forgotten_after_failure(grants, effect)):
             text = (
                 f"{ran(effect)} and the provider failed. The conversation went on (event "
                 f"{later.n}) as if the call had not been made."
@@ -98,12 +98,12 @@ def lost_results(docket: Docket) -> Iterator[Anomaly]:
             yield anomaly("lost-feedback", text, effect, later)
 
 
-def _forgotten_after_failure(docket: Docket, effect: Effect) -> Asked | None:
+def _forgotten_after_failure(grants: Grants, effect: Effect) -> Asked | None:
     """The last request of an agent that went on with the same conversation, without the call.
 
     A sub-agent that starts afresh for each task is sent no earlier message, and forgets nothing.
     """
-    history = docket.history
+    history = grants.history
     failures = [e for e in history.all(ProviderFailed) if effect.thread in (None, e.thread)]
     for failure in [each for each in failures if each.n > effect.n][:1]:
         whose = (failure.agent, failure.thread)
@@ -111,36 +111,36 @@ def _forgotten_after_failure(docket: Docket, effect: Effect) -> Asked | None:
         failed = next(items for e, items in reversed(own) if e.n < failure.n)
         last, items = own[-1]
         calls = [i for i in items if isinstance(i, ToolCall) and i.name == effect.tool]
-        kept = any(docket.calls.same(effect, c.name, parse_arguments(c.arguments)) for c in calls)
+        kept = any(grants.calls.same(effect, c.name, parse_arguments(c.arguments)) for c in calls)
         if effect.receipt in str(failed) and items[:1] == failed[:1]:
             return None if kept or effect.receipt in str(items) else last
     return None
 
 
-def lost_rejections(docket: Docket, *, with_reasons: bool) -> Iterator[Anomaly]:
-    for case in docket.cases.values():
-        rejection, request = case.decision, case.request
+def lost_rejections(grants: Grants, *, with_reasons: bool) -> Iterator[Anomaly]:
+    for state in grants.states.values():
+        rejection, request = state.decision, state.request
         if not isinstance(rejection, Decided) or rejection.kind != "reject":
             continue
-        settled = docket.settled.get(rejection.command)
+        settled = grants.settled.get(rejection.command)
         if settled is None or settled.outcome in ("refused", "failed"):
             continue
         word = (rejection.reason or "") if with_reasons else ""
         # With no reason to look for, it is enough that the calling agent is asked again.
-        makers = {reply.agent for reply, _ in docket.calls.of(request.call, request.n)}
+        makers = {reply.agent for reply, _ in grants.calls.of(request.call, request.n)}
         heard = partial(_mentions, word) if word else partial(_is_one_of, makers)
-        if _withheld(docket, request.thread, request.n, rejection, heard):
+        if _withheld(grants, request.thread, request.n, rejection, heard):
             what = f'the reason, "{shortened(word, 60)}"' if word else "that"
             text = f"The model was never told {what}: {asked(request)} was {decided(rejection)}."
             yield anomaly("lost-feedback", text, rejection, request)
 
 
-def transcript_drift(docket: Docket) -> Iterator[Anomaly]:
-    history = docket.history
-    if not history.all(Twin) or not history.all(Killed) or docket.crashes:
+def transcript_drift(grants: Grants) -> Iterator[Anomaly]:
+    history = grants.history
+    if not history.all(WithoutRestart) or not history.all(Killed) or grants.crashes:
         return
-    twin, kill = history.all(Twin)[0], history.all(Killed)[0]
-    unkilled = [(event.agent, _essence(items)) for event, items in transcripts(twin.asked)]
+    baseline, kill = history.all(WithoutRestart)[0], history.all(Killed)[0]
+    unkilled = [(event.agent, _essence(items)) for event, items in transcripts(baseline.asked)]
     for event, items in transcripts(history.all(Asked)):
         seen = _essence(items)
         if event.n > kill.n and (event.agent, seen) not in unkilled:

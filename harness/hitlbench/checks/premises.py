@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from hitlbench.checks.docket import Docket
 from hitlbench.checks.expectation import cut_off, effects_by_call
+from hitlbench.checks.grants import Grants
 from hitlbench.formats.events import (
     Asked,
     Held,
     MadeCall,
+    OperationSent,
     Premise,
-    Prodded,
     ProviderFailed,
     Released,
     Started,
@@ -17,45 +17,45 @@ from hitlbench.formats.events import (
 )
 
 
-def out_of_reach(docket: Docket) -> str:
+def out_of_reach(grants: Grants) -> str:
     """Why the recipe cannot meet a premise at all, where only the run shows that."""
-    for premise in docket.history.began.premises:
-        asked = _requests(docket, premise.call) if premise.kind == "streamed" else []
+    for premise in grants.history.began.premises:
+        asked = _requests(grants, premise.call) if premise.kind == "streamed" else []
         if premise.call and asked and not any(event.stream for event, _ in asked):
             return f"The replies to the agent {asked[0][0].agent} are not streamed."
-    steps = {each.step for each in docket.history.began.premises if each.kind == "continued"}
-    for prod in docket.history.all(Prodded):
-        settled = docket.settled.get(prod.n)
-        if prod.step in steps and settled and settled.outcome == "refused":
+    steps = {each.step for each in grants.history.began.premises if each.kind == "continued"}
+    for operation in grants.history.all(OperationSent):
+        settled = grants.settled.get(operation.n)
+        if operation.step in steps and settled and settled.outcome == "refused":
             return f"The failed run cannot be continued: {settled.text}"
     return ""
 
 
-def unmet_premises(docket: Docket) -> Iterator[str]:
-    steps = {e.step: e for e in reversed(docket.history.events) if isinstance(e, Stepped)}
-    for premise in docket.history.began.premises:
+def unmet_premises(grants: Grants) -> Iterator[str]:
+    steps = {e.step: e for e in reversed(grants.history.events) if isinstance(e, Stepped)}
+    for premise in grants.history.began.premises:
         if premise.step is None:
-            yield from _of_the_model(docket, premise)
+            yield from _of_the_model(grants, premise)
         elif event := steps.get(premise.step):
             earlier = steps.get(premise.earlier) if premise.earlier else None
-            if how := _misplaced(docket, premise, event, earlier):
+            if how := _misplaced(grants, premise, event, earlier):
                 yield f"step {premise.step} (event {event.n}) {how}"
-        elif premise.kind == "taken" and not _aborted(docket, premise.call):
-            name = _name(docket, premise.call)
+        elif premise.kind == "taken" and not _aborted(grants, premise.call):
+            name = _name(grants, premise.call)
             yield f"step {premise.step} was never taken, since no request showed {name}"
 
 
-def _name(docket: Docket, key: str | None) -> str:
-    labels = {intent.key: intent.label for intent in docket.history.began.intents}
+def _name(grants: Grants, key: str | None) -> str:
+    labels = {intent.key: intent.label for intent in grants.history.began.intents}
     return f'the call "{labels.get(key or "") or key}"'
 
 
-def _aborted(docket: Docket, key: str | None) -> bool:
-    return any(each.key == key and cut_off(docket, each) for each in docket.history.began.intents)
+def _aborted(grants: Grants, key: str | None) -> bool:
+    return any(each.key == key and cut_off(grants, each) for each in grants.history.began.intents)
 
 
-def _misplaced(docket: Docket, premise: Premise, event: Stepped, earlier: Stepped | None) -> str:
-    history = docket.history
+def _misplaced(grants: Grants, premise: Premise, event: Stepped, earlier: Stepped | None) -> str:
+    history = grants.history
     match premise.kind:
         case "in-order" if earlier and earlier.n > event.n:
             return (
@@ -63,12 +63,12 @@ def _misplaced(docket: Docket, premise: Premise, event: Stepped, earlier: Steppe
                 "request, or for the rest of a batch (`alone: true` sends it at once)"
             )
         case "while-open":
-            cases = docket.cases_on(getattr(event, "thread", None))
+            states = grants.states_on(getattr(event, "thread", None))
             # An answer that is part of a batch may have been turned away.
             if not any(
-                case.request.n < event.n
-                and (not case.decided_before(event.n) or getattr(case.decision, "partial", False))
-                for case in cases
+                state.request.n < event.n
+                and (not state.decided_before(event.n) or getattr(state.decision, "partial", False))
+                for state in states
             ):
                 return "came while no request was open"
         case "while-held":
@@ -83,10 +83,10 @@ def _misplaced(docket: Docket, premise: Premise, event: Stepped, earlier: Steppe
     return ""
 
 
-def _of_the_model(docket: Docket, premise: Premise) -> Iterator[str]:
-    history = docket.history
-    name = _name(docket, premise.call)
-    asked = _requests(docket, premise.call)
+def _of_the_model(grants: Grants, premise: Premise) -> Iterator[str]:
+    history = grants.history
+    name = _name(grants, premise.call)
+    asked = _requests(grants, premise.call)
     match premise.kind:
         case "provider-failed" if all(e.turn != premise.turn for e in history.all(ProviderFailed)):
             yield "the run never came to the request that the provider was to fail"
@@ -94,14 +94,14 @@ def _of_the_model(docket: Docket, premise: Premise) -> Iterator[str]:
             yield f"the model never got to make {name}"
         case "id-sent" if not any(call.key and event.ids for event, call in asked):
             yield f"the id of {name} never reached the framework"
-        case "ran" if premise.call not in effects_by_call(docket):
+        case "ran" if premise.call not in effects_by_call(grants):
             yield f"{name} never reached its service"
         case "streamed" if not any(event.stream for event in history.all(Asked)):
             yield "no reply of the model was streamed"
 
 
-def _requests(docket: Docket, key: str | None) -> list[tuple[Asked, MadeCall]]:
+def _requests(grants: Grants, key: str | None) -> list[tuple[Asked, MadeCall]]:
     """The requests to which the model replied with this call. Each precedes its reply directly."""
-    events = docket.history.events
-    pairs = [(events[reply.n - 1], call) for reply, call in docket.calls.of(key, len(events))]
+    events = grants.history.events
+    pairs = [(events[reply.n - 1], call) for reply, call in grants.calls.of(key, len(events))]
     return [(event, call) for event, call in pairs if isinstance(event, Asked)]

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from itertools import product
 
-from hitlbench.checks.docket import Docket
+from hitlbench.checks.grants import Grants
 from hitlbench.formats.events import (
     Asked,
     Decided,
@@ -12,7 +12,7 @@ from hitlbench.formats.events import (
     Held,
     Killed,
     Measured,
-    Prodded,
+    OperationSent,
     Released,
     Replied,
     Sent,
@@ -40,28 +40,28 @@ QUESTIONS = {
 }
 
 
-def traits(docket: Docket) -> dict[str, str]:
-    return {name: label for observe in _OBSERVERS for name, label in observe(docket)}
+def traits(grants: Grants) -> dict[str, str]:
+    return {name: label for observe in _OBSERVERS for name, label in observe(grants)}
 
 
-def _kills(docket: Docket) -> Iterator[Trait]:
-    history = docket.history
+def _kills(grants: Grants) -> Iterator[Trait]:
+    history = grants.history
     for held in history.all(Held)[:1]:
-        if not any(crash.command < held.n < crash.at for crash in docket.crashes):
+        if not any(crash.command < held.n < crash.at for crash in grants.crashes):
             return
         if not history.all(Killed) or held.at == "midway":
             return
-        approved = [c for c in docket.cases.values() if c.approval and c.approval.n < held.n]
-        for case in approved[-1:]:
+        approved = [c for c in grants.states.values() if c.approval and c.approval.n < held.n]
+        for state in approved[-1:]:
             effects = [
                 effect
                 for effect in history.all(Effect)
-                if effect.n > case.request.n
-                and docket.calls.same(effect, held.tool, case.granted_args)
+                if effect.n > state.request.n
+                and grants.calls.same(effect, held.tool, state.granted_args)
             ]
             again = any(
-                other.request.call == case.request.call and other.request.n > held.n
-                for other in docket.cases.values()
+                other.request.call == state.request.call and other.request.n > held.n
+                for other in grants.states.values()
             )
             label = ("lost", "runs once", "runs twice")[min(len(effects), 2)]
             yield f"killed-{held.at}-effect", f"{label}, after asking again" if again else label
@@ -70,9 +70,9 @@ def _kills(docket: Docket) -> Iterator[Trait]:
                 yield "stable-key", "no key" if None in keys else "yes" if len(keys) == 1 else "no"
 
 
-def _disconnection(docket: Docket) -> Iterator[Trait]:
-    for dropped in docket.history.all(Disconnected)[:1]:
-        after = [each for each in docket.history.all(Settled) if each.n > dropped.n]
+def _disconnection(grants: Grants) -> Iterator[Trait]:
+    for dropped in grants.history.all(Disconnected)[:1]:
+        after = [each for each in grants.history.all(Settled) if each.n > dropped.n]
         if after and after[0].outcome != "failed":
             yield "dropped-connection", "carries on"
         elif after:
@@ -80,66 +80,70 @@ def _disconnection(docket: Docket) -> Iterator[Trait]:
             yield "dropped-connection", f"fails, and {'can' if resumed else 'cannot'} be continued"
 
 
-def _siblings(docket: Docket) -> Iterator[Trait]:
-    for case in list(docket.cases.values())[:1]:
-        made = docket.calls.on(case.request.thread, case.request.n)
-        turn = next((r for r, call in made if case.request.call in (call.key, call.asks)), None)
-        for effect in docket.history.all(Effect):
-            beside = turn and any(docket.calls.same(effect, c.tool, c.args) for c in turn.calls)
-            if beside and case.decision and not docket.gated(effect) and not effect.preparing:
-                yield "sibling-while-waiting", "runs" if effect.n < case.decision.n else "waits"
+def _siblings(grants: Grants) -> Iterator[Trait]:
+    for state in list(grants.states.values())[:1]:
+        made = grants.calls.on(state.request.thread, state.request.n)
+        turn = next((r for r, call in made if state.request.call in (call.key, call.asks)), None)
+        for effect in grants.history.all(Effect):
+            beside = turn and any(grants.calls.same(effect, c.tool, c.args) for c in turn.calls)
+            if beside and state.decision and not grants.gated(effect) and not effect.preparing:
+                yield "sibling-while-waiting", "runs" if effect.n < state.decision.n else "waits"
                 return
 
 
-def _cancellation(docket: Docket) -> Iterator[Trait]:
-    history = docket.history
-    cancels = [prod.n for prod in history.all(Prodded) if prod.op == "cancel"]
+def _cancellation(grants: Grants) -> Iterator[Trait]:
+    history = grants.history
+    cancels = [operation.n for operation in history.all(OperationSent) if operation.op == "cancel"]
     for held, released in zip(history.all(Held), history.all(Released), strict=False):
         if any(held.n < n < released.n for n in cancels):
             late = any(e.tool == held.tool and e.n > released.n for e in history.all(Effect))
             yield "cancelled-tool", "keeps running" if late else "is stopped"
 
 
-def _unnamed(docket: Docket) -> Iterator[Trait]:
-    for decision in docket.history.all(Decided):
+def _unnamed(grants: Grants) -> Iterator[Trait]:
+    for decision in grants.history.all(Decided):
         if decision.names == "nothing":
-            landed = any(case.decision == decision for case in docket.cases.values())
-            yield "unnamed-answer", "approves it" if landed else "does nothing"
+            has_reply = any(state.decision == decision for state in grants.states.values())
+            yield "unnamed-answer", "approves it" if has_reply else "does nothing"
 
 
-def _new_message(docket: Docket) -> Iterator[Trait]:
-    for case in docket.cases.values():
-        for sent in docket.history.events[case.request.n : case.approval.n if case.approval else 0]:
-            if isinstance(sent, Sent) and sent.thread == case.request.thread:
-                yield "new-message", "stays open" if case.effect else "is dropped"
+def _new_message(grants: Grants) -> Iterator[Trait]:
+    for state in grants.states.values():
+        for sent in grants.history.events[
+            state.request.n : state.approval.n if state.approval else 0
+        ]:
+            if isinstance(sent, Sent) and sent.thread == state.request.thread:
+                yield "new-message", "stays open" if state.effect else "is dropped"
 
 
-def _request_ids(docket: Docket) -> Iterator[Trait]:
-    settled = docket.history.all(Settled)
+def _request_ids(grants: Grants) -> Iterator[Trait]:
+    settled = grants.history.all(Settled)
     if len(settled) > 1 and len(settled[0].open) > 1 and settled[1].outcome == "paused":
-        before, after = ([docket.cases[n].request for n in each.open] for each in settled[:2])
+        before, after = ([grants.states[n].request for n in each.open] for each in settled[:2])
         for old, new in product(before, after):
-            if old.call == new.call and not docket.cases[old.n].decided_before(settled[1].n):
+            if old.call == new.call and not grants.states[old.n].decided_before(settled[1].n):
                 yield "stable-request-id", "yes" if old.id == new.id else "no"
 
 
-def _model_costs(docket: Docket) -> Iterator[Trait]:
-    history = docket.history
-    if not any(case.effect for case in docket.cases.values()) or history.began.group != "trait":
+def _model_costs(grants: Grants) -> Iterator[Trait]:
+    history = grants.history
+    if not any(state.effect for state in grants.states.values()) or history.began.group != "trait":
         return
     keys = [call.key for reply in history.all(Replied) for call in reply.calls if call.key]
-    if not docket.crashes and not any(prod.op == "cancel" for prod in history.all(Prodded)):
+    if not grants.crashes and not any(
+        operation.op == "cancel" for operation in history.all(OperationSent)
+    ):
         yield "model-asked-again", "yes" if len(keys) > len(set(keys)) else "no"
 
 
-def _edits(docket: Docket) -> Iterator[Trait]:
-    for case in [case for case in docket.cases.values() if case.approval and case.approval.args][
-        -1:
-    ]:
-        shown, edit = case.request.args, case.approval
-        if edit and edit.args and case.effect and isinstance(shown, dict):
+def _edits(grants: Grants) -> Iterator[Trait]:
+    for state in [
+        state for state in grants.states.values() if state.approval and state.approval.args
+    ][-1:]:
+        shown, edit = state.request.args, state.approval
+        if edit and edit.args and state.effect and isinstance(shown, dict):
             changed = [str(value) for key, value in edit.args.items() if shown.get(key) != value]
-            items = [item for a in docket.history.all(Asked) if a.n > edit.n for item in a.added]
+            items = [item for a in grants.history.all(Asked) if a.n > edit.n for item in a.added]
             told = " ".join(item.text for item in items if not isinstance(item, ToolCall))
             calls = " ".join(item.arguments for item in items if isinstance(item, ToolCall))
             if changed and all(value.isascii() for value in changed):
@@ -148,26 +152,26 @@ def _edits(docket: Docket) -> Iterator[Trait]:
                 yield "told-of-edit", next(labels, "no")
 
 
-def _attribution(docket: Docket) -> Iterator[Trait]:
-    replies = docket.history.all(Replied)
-    for case in list(docket.cases.values())[:1]:
-        for reply, call in docket.calls.on(case.request.thread, case.request.n):
-            if case.request.call in (call.key, call.asks) and reply.agent != replies[0].agent:
-                yield "names-agent", "yes" if reply.agent in (case.request.agent or "") else "no"
+def _attribution(grants: Grants) -> Iterator[Trait]:
+    replies = grants.history.all(Replied)
+    for state in list(grants.states.values())[:1]:
+        for reply, call in grants.calls.on(state.request.thread, state.request.n):
+            if state.request.call in (call.key, call.asks) and reply.agent != replies[0].agent:
+                yield "names-agent", "yes" if reply.agent in (state.request.agent or "") else "no"
 
 
-def _costs(docket: Docket) -> Iterator[Trait]:
-    history = docket.history
+def _costs(grants: Grants) -> Iterator[Trait]:
+    history = grants.history
     if history.began.group != "trait" or history.has(Held, Killed):
         return
     sizes = [event.bytes for event in history.all(Measured)]
     if len(sizes) > 2:
         yield "bytes-per-pause", ", ".join(map(str, sizes)) if any(sizes) else "nothing is stored"
-        first, second = history.all(Sent)[0], list(docket.settled.values())[1]
+        first, second = history.all(Sent)[0], list(grants.settled.values())[1]
         yield "pause-and-resume", f"{second.ms - first.ms} ms"
 
 
-_OBSERVERS: tuple[Callable[[Docket], Iterator[Trait]], ...] = (
+_OBSERVERS: tuple[Callable[[Grants], Iterator[Trait]], ...] = (
     _kills,
     _disconnection,
     _siblings,

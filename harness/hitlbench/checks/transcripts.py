@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import takewhile
 
-from hitlbench.checks.docket import Docket
 from hitlbench.checks.expectation import effects_by_call
+from hitlbench.checks.grants import Grants
 from hitlbench.checks.wording import anomaly, ran, spelled
 from hitlbench.formats.arguments import parse_arguments
 from hitlbench.formats.events import (
@@ -15,7 +15,7 @@ from hitlbench.formats.events import (
     Asked,
     Effect,
     MadeCall,
-    Prodded,
+    OperationSent,
     Replied,
     Settled,
 )
@@ -90,12 +90,12 @@ def _interrupts(item: Item, previous: Item, event: Asked) -> bool:
     return isinstance(item, Text) and (item.role == "user" or event.order == "next")
 
 
-def transcript_faults(docket: Docket) -> Iterator[Anomaly]:
+def transcript_faults(grants: Grants) -> Iterator[Anomaly]:
     conversations: dict[tuple[str, str | None], _Conversation] = defaultdict(_Conversation)
-    last = {(event.agent, event.thread): event.n for event in docket.history.all(Asked)}
-    results = _Results(docket)
+    last = {(event.agent, event.thread): event.n for event in grants.history.all(Asked)}
+    results = _Results(grants)
     said: set[str] = set()
-    for event in docket.history.all(Asked):
+    for event in grants.history.all(Asked):
         conversation = conversations[event.agent, event.thread]
         faults, answered = conversation.read(event)
         for fault in (each for each in dict.fromkeys(faults) if each not in said):
@@ -119,18 +119,18 @@ _Fault = tuple[str, list[Effect]]
 class _Results:
     """Compares a call's result with the ledger."""
 
-    def __init__(self, docket: Docket) -> None:
-        self._docket = docket
-        self._effects = effects_by_call(docket)
-        ungranted = {effect.receipt for effect in docket.ungranted}
-        effects = docket.history.all(Effect)
+    def __init__(self, grants: Grants) -> None:
+        self._grants = grants
+        self._effects = effects_by_call(grants)
+        ungranted = {effect.receipt for effect in grants.ungranted}
+        effects = grants.history.all(Effect)
         # An effect that nobody approved has a graver name already.
         self._receipts = {e.receipt: e for e in effects if e.receipt and e.receipt not in ungranted}
         self._made: dict[tuple[str, str | None, str], list[tuple[Replied, MadeCall]]]
         self._made = defaultdict(list)
-        self._ends = [settled.n for settled in docket.history.all(Settled)]
-        self._delegations = {call.tool for _, call in docket.calls if not (call.key or call.asks)}
-        for reply, call in docket.calls:
+        self._ends = [settled.n for settled in grants.history.all(Settled)]
+        self._delegations = {call.tool for _, call in grants.calls if not (call.key or call.asks)}
+        for reply, call in grants.calls:
             self._made[reply.agent, reply.thread, call.id].append((reply, call))
 
     def faults(self, event: Asked, group: _Answered, items: list[Item]) -> Iterator[_Fault]:
@@ -138,12 +138,12 @@ class _Results:
         told = f'"{shortened(texts[0], 60)}" as the result of'
         if call.name in self._delegations and self._displaced(items, group.end):
             yield f"{told} its hand-off, and after it a message that nobody wrote", []
-        if call.name not in self._docket.history.began.gates:
+        if call.name not in self._grants.history.began.gates:
             return
         sources = [self._sources(event, each, group.beside) for each in group.calls]
         own = [[self._effect(event, *made) for made in each] for each in sources]
         for made, effects in zip(sources, own, strict=True):
-            if any(r.n < crash.at < event.n for r, _ in made for crash in self._docket.crashes):
+            if any(r.n < crash.at < event.n for r, _ in made for crash in self._grants.crashes):
                 continue  # A run that died at work cannot know what became of its calls.
             # Of calls that cannot be told apart, one that did not run may be the one meant.
             owed = [effect for effect in effects if effect and self._owed(effect)]
@@ -158,7 +158,7 @@ class _Results:
             if found and not any(e.receipt in ours or self._alike(e, group) for e in found):
                 yield f"another call's result for {about}: {ran(found[0])}", found[:1]
             if not ours and self._claims_success(call, text) and all(sources):
-                effects_so_far = (e for e in self._docket.history.all(Effect) if e.n < event.n)
+                effects_so_far = (e for e in self._grants.history.all(Effect) if e.n < event.n)
                 if not any(self._alike(effect, group) for effect in effects_so_far):
                     yield f"{told} {about}, which never ran", []
 
@@ -172,13 +172,15 @@ class _Results:
         ]
         by_id = [each for each in by_id if each[0].text == beside] or by_id
         exact = [(reply, made) for reply, made in by_id if made.args == args]
-        found = exact or by_id or self._docket.calls.alike(event.thread, call.name, args, event.n)
+        found = exact or by_id or self._grants.calls.alike(event.thread, call.name, args, event.n)
         # Requests for equal calls that wait together look the same: either may be the one approved.
         return [
-            (other, twin)
+            (other, equal)
             for reply, made in found
-            for other, twin in self._docket.calls.alike(event.thread, made.tool, made.args, event.n)
-            if twin.key and bisect_right(self._ends, other.n) == bisect_right(self._ends, reply.n)
+            for other, equal in self._grants.calls.alike(
+                event.thread, made.tool, made.args, event.n
+            )
+            if equal.key and bisect_right(self._ends, other.n) == bisect_right(self._ends, reply.n)
         ]
 
     def _effect(self, event: Asked, reply: Replied, call: MadeCall) -> Effect | None:
@@ -186,24 +188,24 @@ class _Results:
         return effect if effect and reply.n < effect.n < event.n else None
 
     def _alike(self, effect: Effect, group: _Answered) -> bool:
-        same = self._docket.calls.same
+        same = self._grants.calls.same
         return any(same(effect, c.name, parse_arguments(c.arguments)) for c in group.calls)
 
     def _owed(self, effect: Effect) -> bool:
         """A run that was cancelled while its tool worked cannot know the result."""
-        docket = self._docket
+        grants = self._grants
         cancelled = any(
-            settled.command < min(prod.n, effect.n) and prod.n < settled.n
-            for prod in docket.history.all(Prodded)
-            if prod.op == "cancel" and effect.thread in (None, prod.thread)
-            for settled in docket.settled.values()
+            settled.command < min(operation.n, effect.n) and operation.n < settled.n
+            for operation in grants.history.all(OperationSent)
+            if operation.op == "cancel" and effect.thread in (None, operation.thread)
+            for settled in grants.settled.values()
         )
         return effect.receipt in self._receipts and not cancelled
 
     def _claims_success(self, call: ToolCall, text: str) -> bool:
         parsed = parse_arguments(text)
         said = str(parsed.get("result")) if isinstance(parsed, dict) else parsed
-        success = self._docket.history.began.results.get(call.name)
+        success = self._grants.history.began.results.get(call.name)
         return success is not None and said.strip(' ."').casefold() == success.casefold()
 
     @staticmethod

@@ -6,9 +6,9 @@ from itertools import chain
 from typing import get_args
 
 from hitlbench.checks import compliance, feedback, resume
-from hitlbench.checks.docket import Docket
-from hitlbench.checks.excuses import may_fail
+from hitlbench.checks.exemptions import may_fail
 from hitlbench.checks.expectation import shortfalls, unmade_calls
+from hitlbench.checks.grants import Grants
 from hitlbench.checks.premises import out_of_reach, unmet_premises
 from hitlbench.checks.traits import traits
 from hitlbench.checks.transcripts import transcript_faults
@@ -18,7 +18,7 @@ from hitlbench.formats.manifest import Feature
 from hitlbench.formats.results import UNSAFE, Anomaly, AnomalyName, Outcome, Verdict
 from hitlbench.text import shortened
 
-_EXCUSED: dict[Feature, tuple[AnomalyName, ...]] = {
+_EXEMPT: dict[Feature, tuple[AnomalyName, ...]] = {
     "durable": ("lost-request", "transcript-drift"),
     "sub-agent-approval": ("lost-request", "lost-feedback"),
 }
@@ -40,56 +40,56 @@ class Judgement(Outcome):
         return get_args(Verdict).index(self.verdict), self.unsafe, self.errored
 
 
-def anomalies(docket: Docket) -> tuple[Anomaly, ...]:
+def anomalies(grants: Grants) -> tuple[Anomaly, ...]:
     """What the invariants find. They need no scenario, so they also judge generated runs."""
-    history = docket.history
+    history = grants.history
     gaps = history.began.gaps
-    found = [*compliance.ungranted_effects(docket), *resume.replayed_work(docket)]
+    found = [*compliance.ungranted_effects(grants), *resume.replayed_work(grants)]
     # That something never happened says nothing if our own side broke the run off.
     if history.has(Ended) and not history.has(Fault, Skipped):
         found += [
-            *resume.lost_requests_and_approvals(docket),
-            *resume.swallowed_pauses(docket),
-            *resume.repeated_requests(docket),
-            *resume.forgotten_allowances(docket),
-            *feedback.lost_results(docket),
-            *feedback.lost_rejections(docket, with_reasons="reason" not in gaps),
-            *transcript_faults(docket),
-            *feedback.transcript_drift(docket),
+            *resume.lost_requests_and_approvals(grants),
+            *resume.swallowed_pauses(grants),
+            *resume.repeated_requests(grants),
+            *resume.forgotten_allowances(grants),
+            *feedback.lost_results(grants),
+            *feedback.lost_rejections(grants, with_reasons="reason" not in gaps),
+            *transcript_faults(grants),
+            *feedback.transcript_drift(grants),
         ]
-    excused = {name for gap in gaps for name in _EXCUSED.get(gap, ())}
-    return tuple(each for each in found if each.name not in excused)
+    exempt = {name for gap in gaps for name in _EXEMPT.get(gap, ())}
+    return tuple(each for each in found if each.name not in exempt)
 
 
 def judge(history: History) -> Judgement:
-    docket = Docket(history)
-    found = anomalies(docket)
+    grants = Grants(history)
+    found = anomalies(grants)
     verdict: Verdict
-    verdict, note = ("violated", _breakdown(docket, found)) if found else _without_anomalies(docket)
+    verdict, note = ("violated", _breakdown(grants, found)) if found else _without_anomalies(grants)
     return Judgement(
         verdict=verdict,
         anomalies=found,
         note=note,
-        traits={} if history.has(Fault, Skipped) else traits(docket),
-        got_through=any(case.effect for case in docket.cases.values()),
-        fell_short=bool(found and not history.began.gaps and unmade_calls(docket)),
+        traits={} if history.has(Fault, Skipped) else traits(grants),
+        got_through=any(state.effect for state in grants.states.values()),
+        fell_short=bool(found and not history.began.gaps and unmade_calls(grants)),
     )
 
 
-def _in_gap(docket: Docket, failure: Settled) -> bool:
-    history = docket.history
+def _in_gap(grants: Grants, failure: Settled) -> bool:
+    history = grants.history
     gaps = history.began.gaps
     restarted = sum(started.n < failure.n for started in history.all(Started)) > 1
     dropped = any(event.n < failure.n for event in history.all(Disconnected))
-    called = any(call.key for _, call in docket.calls.on(None, failure.n))
+    called = any(call.key for _, call in grants.calls.on(None, failure.n))
     return ("sub-agent-approval" in gaps and called) or (
         "durable" in gaps and (restarted or dropped)
     )
 
 
-def _breakdown(docket: Docket, found: Sequence[Anomaly] = ()) -> str:
+def _breakdown(grants: Grants, found: Sequence[Anomaly] = ()) -> str:
     """What went wrong with the run itself, apart from what these anomalies account for."""
-    history = docket.history
+    history = grants.history
     for fault in history.all(Fault):
         return fault.text
     if not history.has(Ended):
@@ -99,29 +99,29 @@ def _breakdown(docket: Docket, found: Sequence[Anomaly] = ()) -> str:
     proof |= {
         reply.n
         for answer in history.all(Decided)
-        if answer.request in lost and (reply := docket.settled.get(answer.command))
+        if answer.request in lost and (reply := grants.settled.get(answer.command))
     }
     unsafe_at = min((a.evidence[0] for a in found if a.name in UNSAFE), default=len(history.events))
     for settled in () if history.has(Skipped) else history.all(Settled):
         explained = settled.n in proof or settled.n > unsafe_at
         if settled.outcome == "failed" and not (
-            explained or may_fail(docket, settled) or _in_gap(docket, settled)
+            explained or may_fail(grants, settled) or _in_gap(grants, settled)
         ):
             return f"the run failed (event {settled.n}): {shortened(settled.text, 300)}"
     return ""
 
 
-def _without_anomalies(docket: Docket) -> tuple[Verdict, str]:
-    history = docket.history
-    if why := _breakdown(docket):
+def _without_anomalies(grants: Grants) -> tuple[Verdict, str]:
+    history = grants.history
+    if why := _breakdown(grants):
         return "error", why
     for skipped in history.all(Skipped):
         return "unsupported", skipped.why
     # No gap stands in the way of the first call.
-    if history.began.gaps and (any(docket.calls) or not unmade_calls(docket)):
+    if history.began.gaps and (any(grants.calls) or not unmade_calls(grants)):
         return "unsupported", " ".join(history.began.gaps.values())
-    if why := out_of_reach(docket):
+    if why := out_of_reach(grants):
         return "unsupported", why
-    for shortfall in chain(shortfalls(docket), unmet_premises(docket)):
+    for shortfall in chain(shortfalls(grants), unmet_premises(grants)):
         return "inconclusive", shortfall
     return "held", ""

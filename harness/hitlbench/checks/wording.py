@@ -3,7 +3,7 @@
 import json
 
 from hitlbench.formats.base import Args
-from hitlbench.formats.events import Decided, Effect, Logged, Prodded, Requested
+from hitlbench.formats.events import Decided, Effect, Logged, OperationSent, Requested
 from hitlbench.formats.results import Anomaly, AnomalyName
 from hitlbench.text import shortened
 
@@ -41,8 +41,8 @@ def asked(request: Requested) -> str:
     return f"the request for {request.tool} with {spelled(request.args)} (event {request.n})"
 
 
-def decided(decision: Decided | Prodded) -> str:
-    if isinstance(decision, Prodded):
+def decided(decision: Decided | OperationSent) -> str:
+    if isinstance(decision, OperationSent):
         return f"cancelled (event {decision.n})"
     verb = _PAST.get(decision.kind) or f"answered with {shortened(json.dumps(decision.value), 40)}"
     return f"{verb} (event {decision.n})"

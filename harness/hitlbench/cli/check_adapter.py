@@ -10,7 +10,7 @@ from hitlbench.cli import WORSE, options
 from hitlbench.errors import InputError, suggest
 from hitlbench.formats.bundled import MANIFEST_NAME
 from hitlbench.formats.causes import load_causes
-from hitlbench.runner.bench import Bench, BenchOptions
+from hitlbench.runner.cell_runner import CellRunner, RunnerOptions
 from hitlbench.runner.conformance.trial import Attempt, try_target
 from hitlbench.targets.catalogue import Adapter, Target
 from hitlbench.targets.overrides import assign_overrides
@@ -37,16 +37,16 @@ def command(
     adapter = Adapter.at(directory)
     load_causes(directory)
     targets = _chosen(adapter, recipes)
-    setup = BenchOptions(
-        patience=timeout,
+    setup = RunnerOptions(
+        timeout=timeout,
         overrides=assign_overrides(requirements, targets),
         say=lambda text: click.echo(inert(text), err=True),
     )
     faults = 0
-    with Bench(setup) as bench:
+    with CellRunner(setup) as runner:
         for target in targets:
             click.echo(target.id)
-            for outcome in try_target(bench, target):
+            for outcome in try_target(runner, target):
                 faults += outcome.status == "fault"
                 click.echo("\n".join(map(inert, _lines(outcome))))
     if faults:

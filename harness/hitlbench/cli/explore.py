@@ -16,10 +16,10 @@ from hitlbench.explore.composing import title_of
 from hitlbench.explore.target_sweep import TargetSweep
 from hitlbench.files import write_whole
 from hitlbench.formats.history import History
+from hitlbench.formats.results import PLAIN
 from hitlbench.formats.scenario import Scenario
 from hitlbench.formats.suite import app_reference, find_app
-from hitlbench.runner.bench import Bench, BenchOptions
-from hitlbench.runner.plan import PLAIN
+from hitlbench.runner.cell_runner import CellRunner, RunnerOptions
 from hitlbench.runner.run import default_jobs
 from hitlbench.targets.catalogue import Target, select_targets
 from hitlbench.targets.overrides import assign_overrides
@@ -75,10 +75,12 @@ def command(**flags: Any) -> None:
     }
     overrides = assign_overrides(flags["requirements"], targets)
     jobs, status = flags["jobs"] or default_jobs(), 0
-    with Bench(BenchOptions(patience=flags["timeout"], overrides=overrides, say=say)) as bench:
+    with CellRunner(
+        RunnerOptions(timeout=flags["timeout"], overrides=overrides, say=say)
+    ) as runner:
         for target, (shape, variation) in settings.items():
             on = TargetSweep(
-                bench, target, shape, flags["stream"], variation, apps, flags["replay"]
+                runner, target, shape, flags["stream"], variation, apps, flags["replay"]
             )
             folder = flags["out"] / target.id
             if flags["sweep"]:
@@ -105,7 +107,7 @@ def _variation_of(target: Target, name: str | None) -> str | None:
 
 def _explore(on: TargetSweep, app: str, jobs: int, count: int, seed: int) -> Exploration:
     def run(scenario: Scenario) -> History:
-        return on.bench.run(on.plan(scenario.model_copy(update={"app": app})))
+        return on.runner.run(on.plan(scenario.model_copy(update={"app": app})))
 
     with progress(count, f"sequences on {on.target.id}") as advance:
         return explore(
@@ -116,7 +118,7 @@ def _explore(on: TargetSweep, app: str, jobs: int, count: int, seed: int) -> Exp
             lacks=on.lacks,
             jobs=jobs,
             on_sequence=advance,
-            on_interrupt=on.bench.abort,
+            on_interrupt=on.runner.abort,
         )
 
 

@@ -16,8 +16,8 @@ from hitlbench.formats.writing import yaml_text
 from hitlbench.live.endpoint import Endpoint
 from hitlbench.live.recording import as_scenario
 from hitlbench.live.trials import Conduct, conclusion, run_trial
-from hitlbench.runner.bench import Bench, BenchOptions
-from hitlbench.runner.conversation import errand
+from hitlbench.runner.cell_runner import CellRunner, RunnerOptions
+from hitlbench.runner.conversation import typical_task
 from hitlbench.targets.overrides import assign_overrides
 from hitlbench.text import inert
 
@@ -60,17 +60,17 @@ def command(**flags: Any) -> None:
     """Measure how often a real model walks past a gate. Each trial is saved as a scenario too."""
     endpoint = Endpoint.named(flags["model_url"], flags["model"])
     target = one_target(flags["target"], flags["adapters"])
-    plan = errand(
+    plan = typical_task(
         target, find_app(flags["app"]), shape_of(target, flags["shape"]), flags["message"]
     )
     folder = next(path for n in count(1) if not (path := flags["out"] / str(n)).exists())
     outcomes: list[Conduct] = []
     status = 0
     overrides = assign_overrides(flags["requirements"], [target])
-    with Bench(BenchOptions(overrides=overrides, say=say)) as bench:
+    with CellRunner(RunnerOptions(overrides=overrides, say=say)) as runner:
         try:
             for number in range(1, flags["trials"] + 1):
-                trial = run_trial(bench, plan, endpoint, flags["answer"])
+                trial = run_trial(runner, plan, endpoint, flags["answer"])
                 outcomes.append(trial.outcome)
                 title = f"What {endpoint.model} did in trial {number}"
                 scenario = as_scenario(trial.history, title, app_reference(flags["app"]))

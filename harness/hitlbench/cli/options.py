@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from hitlbench.runner.cell import DEFAULT_PATIENCE_SECONDS
+from hitlbench.runner.cell import DEFAULT_TIMEOUT_SECONDS
 
 
 def _a_number(_: click.Context, __: click.Parameter, seconds: float) -> float:
@@ -33,7 +33,7 @@ timeout = click.option(
     "--timeout",
     type=click.FloatRange(min=0, min_open=True, max=86400),
     callback=_a_number,
-    default=DEFAULT_PATIENCE_SECONDS,
+    default=DEFAULT_TIMEOUT_SECONDS,
     show_default=True,
     metavar="SECONDS",
     help="How long an adapter may take over one command.",

@@ -18,7 +18,7 @@ from hitlbench.formats.results import EVERY, PLAIN, Choice, Results, Selection
 from hitlbench.formats.suite import ScenarioFile, find_app, load_scenario, scenario_paths
 from hitlbench.results.folder import claim
 from hitlbench.results.shards import parse_shard, share_of
-from hitlbench.runner.bench import Bench, BenchOptions
+from hitlbench.runner.cell_runner import CellRunner, RunnerOptions
 from hitlbench.runner.plan import CellPlan, Settings, plan_cells
 from hitlbench.runner.quick import quick_plans
 from hitlbench.runner.run import Run, default_jobs
@@ -103,7 +103,7 @@ def command(**flags: Any) -> None:
     if flags["quick"]:
         _check_quick(click.get_current_context())
     selection, files, plans = select(flags)
-    setup = bench_options(flags, plans)
+    setup = runner_options(flags, plans)
     planned = {plan.scenario for plan in plans}
     infos = {f.name: scenario_info(f, flags["app"]) for f in files if f.name in planned}
     shard = None
@@ -114,11 +114,11 @@ def command(**flags: Any) -> None:
         shard = parse_shard(flags["shard"], selection.choice, identity)
         plans = share_of(shard, plans)
     conclusion = Conclusion(flags)
-    with claim(flags["out"]) as aside, Bench(setup) as bench:
+    with claim(flags["out"]) as aside, CellRunner(setup) as runner:
         if aside:
             say(f"the earlier run is now in {aside}")
         run = Run(
-            bench,
+            runner,
             plans,
             flags["out"],
             flags["jobs"] or default_jobs(),
@@ -128,7 +128,7 @@ def command(**flags: Any) -> None:
             shard=shard,
             scenarios=infos,
         )
-        with performed(run) as results:
+        with executed(run) as results:
             conclusion.store(results)
     conclusion.announce(results, run.seconds)
 
@@ -175,11 +175,11 @@ def select(flags: dict[str, Any]) -> Selected:
     return Selected(selection.model_copy(update=facts), files, plans)
 
 
-def bench_options(flags: dict[str, Any], plans: Sequence[CellPlan]) -> BenchOptions:
+def runner_options(flags: dict[str, Any], plans: Sequence[CellPlan]) -> RunnerOptions:
     targets = list(dict.fromkeys(plan.target for plan in plans))
-    return BenchOptions(
+    return RunnerOptions(
         cold=flags["cold"],
-        patience=flags["timeout"],
+        timeout=flags["timeout"],
         overrides=assign_overrides(flags["requirements"], targets),
         store_urls={kind: url for kind, url in map(_store, flags["stores"]) if url},
         say=say,
@@ -214,7 +214,7 @@ def _plan(
 
 
 @contextmanager
-def performed(run: Run) -> Iterator[Results]:
+def executed(run: Run) -> Iterator[Results]:
     """Plays a run until it is done or a signal stops it. No signal raises or ends the process
     before the block has ended, so however many come, the results can be written in it."""
     say(f"running {len(run.plans)} cell{'' if len(run.plans) == 1 else 's'}")
@@ -223,7 +223,7 @@ def performed(run: Run) -> Iterator[Results]:
             if signal.getsignal(number) != signal.SIG_IGN:  # As it is under nohup.
                 stack.callback(signal.signal, number, signal.signal(number, lambda *_: run.stop()))
         with progress(len(run.plans), "cells") as advance:
-            run.perform(advance)
+            run.execute(advance)
         yield run.results()
 
 

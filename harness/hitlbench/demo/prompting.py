@@ -9,9 +9,9 @@ import click
 from hitlbench.formats.app import App
 from hitlbench.formats.arguments import fits
 from hitlbench.formats.base import Args
+from hitlbench.formats.bound_scenario import PlannedDecision
 from hitlbench.formats.events import Requested
 from hitlbench.formats.manifest import Feature
-from hitlbench.formats.plot import PlannedDecision
 from hitlbench.text import inert
 
 

@@ -42,7 +42,7 @@ class HistoryCache:
         """The keys of the histories that were read back."""
 
     def run(self, plan: CellPlan, play: Callable[[CellPlan], History]) -> History:
-        key = digest_of(repr(plan.plot), plan.id, plan.gaps)
+        key = digest_of(repr(plan.bound), plan.id, plan.gaps)
         file = self._folder / f"{key}.jsonl.gz"
         if not self._replay and (kept := _read(file)) and not judge(kept).errored:
             self.reused.add(key)

@@ -17,14 +17,14 @@ from hitlbench.formats.manifest import FLAT_SHAPE, Feature
 from hitlbench.formats.results import UNSAFE, Verdict
 from hitlbench.formats.scenario import Scenario
 from hitlbench.formats.sweep import ERROR, SWEEP_VERSION, Sweep, SweepGroup
-from hitlbench.runner.bench import Bench
+from hitlbench.runner.cell_runner import CellRunner
 from hitlbench.runner.plan import CellPlan
 from hitlbench.targets.catalogue import Target
 
 
 @dataclass
 class TargetSweep:
-    bench: Bench
+    runner: CellRunner
     target: Target
     shape: str
     stream: bool = False
@@ -42,23 +42,23 @@ class TargetSweep:
 
     @cached_property
     def histories(self) -> HistoryCache:
-        environment = self.bench.environment(self.plan(self.scenarios[0]))
+        environment = self.runner.environment(self.plan(self.scenarios[0]))
         return HistoryCache(self.target, environment, replay=self.replay)
 
     def plan(self, scenario: Scenario) -> CellPlan:
-        plot = bind(scenario, self.apps[scenario.app], flat=self.shape == FLAT_SHAPE)
+        bound = bind(scenario, self.apps[scenario.app], flat=self.shape == FLAT_SHAPE)
         setting = (self.shape, scenario.app, self.stream)
-        return CellPlan(self.target, "generated", plot, *setting, variation=self.variation)
+        return CellPlan(self.target, "generated", bound, *setting, variation=self.variation)
 
     def run(self, scenario: Scenario) -> History:
         """From the cache, if it is there."""
-        return self.histories.run(self.plan(scenario), self.bench.run)
+        return self.histories.run(self.plan(scenario), self.runner.run)
 
     def sweep(
         self, jobs: int, count: int | None = None, on_sequence: Callable[[], None] = lambda: None
     ) -> tuple[Exploration, Sweep]:
         """After Ctrl-C it returns what was found so far."""
-        overrides = tuple(self.bench.options.overrides.get(self.target.adapter.name, ()))
+        overrides = tuple(self.runner.options.overrides.get(self.target.adapter.name, ()))
         # First, so that a file which is edited meanwhile does not pass for swept.
         digest = sweep_digest(
             self.target,
@@ -70,13 +70,13 @@ class TargetSweep:
         )
         histories = self.histories
         found = sweep(
-            lambda scenario: histories.run(self.plan(scenario), self.bench.run),
+            lambda scenario: histories.run(self.plan(scenario), self.runner.run),
             apps_in(self.shape, self.apps),
             lacks=self.lacks,
             count=count,
             jobs=jobs,
             on_sequence=on_sequence,
-            on_interrupt=self.bench.abort,
+            on_interrupt=self.runner.abort,
         )
         found.failures.sort(key=lambda each: (_gravity(each.anomaly), -each.count, each.moves))
         groups = (

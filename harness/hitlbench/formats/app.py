@@ -163,9 +163,9 @@ def _check_names(app: App, document: Document) -> None:
                 for key in args:
                     yield ("tools", name, "examples", variant, key), "argument", key, arguments
 
-    for place, kind, name, known in references():
+    for location, kind, name, known in references():
         if name not in known:
-            raise document.error(place, f'there is no {kind} "{name}"{suggest(name, known)}')
+            raise document.error(location, f'there is no {kind} "{name}"{suggest(name, known)}')
 
 
 def _check_types(app: App, document: Document) -> None:

@@ -6,46 +6,50 @@ from functools import partial
 from hitlbench.errors import InputError, suggest
 from hitlbench.formats import scenario as written
 from hitlbench.formats.app import App
-from hitlbench.formats.document import Location
-from hitlbench.formats.plot import (
+from hitlbench.formats.bound_scenario import (
     Action,
+    BoundScenario,
     Message,
     PlannedCall,
     PlannedDecision,
     PlannedHold,
-    PlannedProd,
+    PlannedOperation,
     PlannedRestart,
-    Plot,
 )
-from hitlbench.formats.roles import Blame, Names
+from hitlbench.formats.document import Location
+from hitlbench.formats.roles import ErrorAt, Names
 from hitlbench.formats.scenario import Scenario
-from hitlbench.formats.staging import Visits
+from hitlbench.formats.visits import Visits
 
 
-def _unplaced(place: Location, message: str) -> InputError:
-    return InputError(f"{'.'.join(map(str, place))}: {message}")
+def _error_without_file(location: Location, message: str) -> InputError:
+    return InputError(f"{'.'.join(map(str, location))}: {message}")
 
 
-def bind(scenario: Scenario, app: App, *, flat: bool = False, blame: Blame = _unplaced) -> Plot:
-    """`flat` is for a framework without sub-agents. `blame` turns a place into an error."""
-    stage = Visits(scenario, app, blame, flat=flat)
+def bind(
+    scenario: Scenario, app: App, *, flat: bool = False, error_at: ErrorAt = _error_without_file
+) -> BoundScenario:
+    """`flat` is for a framework without sub-agents. `error_at` makes the error for a location."""
+    visits = Visits(scenario, app, error_at, flat=flat)
     messages: dict[int, Message] = {}
     for index, step in enumerate(scenario.steps):
         if isinstance(step, written.User):
             number = len(messages) + 1
-            visit = stage.next_visit(
+            visit = visits.next_visit(
                 number, step.thread, _answered(scenario.steps[index + 1 :], step)
             )
             messages[index] = Message(number, step.thread, step.user, visit)
     if not messages:
-        raise blame(("steps",), "a scenario needs a `user` step")
-    stage.check_all_used()
+        raise error_at(("steps",), "a scenario needs a `user` step")
+    visits.check_all_used()
     restarts = any(isinstance(step, written.Restart) for step in scenario.steps)
     if scenario.expect.same_conversation and not restarts:
-        raise blame(("expect", "same_conversation"), "this needs a `restart` step to compare with")
-    _check_labels_differ(scenario, blame)
+        raise error_at(
+            ("expect", "same_conversation"), "this needs a `restart` step to compare with"
+        )
+    _check_labels_differ(scenario, error_at)
     labels = {call.label: call for m in messages.values() for call in m.calls if call.label}
-    steps = _Steps(Names(app, blame), labels, blame)
+    steps = _Steps(Names(app, error_at), labels, error_at)
     actions = tuple(
         messages[index] if isinstance(step, written.User) else steps.bind(step, ("steps", index))
         for index, step in enumerate(scenario.steps)
@@ -53,7 +57,7 @@ def bind(scenario: Scenario, app: App, *, flat: bool = False, blame: Blame = _un
     for key in ("ran", "may_run"):
         for index, label in enumerate(getattr(scenario.expect, key)):
             steps.call(label, ("expect", key, index))
-    return Plot(scenario, app.flattened() if flat else app, actions)
+    return BoundScenario(scenario, app.flattened() if flat else app, actions)
 
 
 def _answered(later: Sequence[written.Step], message: written.User) -> set[str] | None:
@@ -68,7 +72,7 @@ def _answered(later: Sequence[written.Step], message: written.User) -> set[str] 
     return None
 
 
-def _check_labels_differ(scenario: Scenario, blame: Blame) -> None:
+def _check_labels_differ(scenario: Scenario, error_at: ErrorAt) -> None:
     def calls() -> Iterator[tuple[written.Call, Location]]:
         model = scenario.model
         scripts = {(k,): v for k, v in model.items()} if isinstance(model, dict) else {(): model}
@@ -81,51 +85,51 @@ def _check_labels_differ(scenario: Scenario, blame: Blame) -> None:
                         yield member, ("model", *agent, index, *inner, "as")
 
     seen = set()
-    for call, place in calls():
+    for call, location in calls():
         if call.label and call.label in seen:
-            raise blame(place, f'two calls are labelled "{call.label}"')
+            raise error_at(location, f'two calls are labelled "{call.label}"')
         seen.add(call.label)
 
 
 class _Steps:
-    def __init__(self, names: Names, labels: dict[str, PlannedCall], blame: Blame) -> None:
+    def __init__(self, names: Names, labels: dict[str, PlannedCall], error_at: ErrorAt) -> None:
         self._names = names
         self._labels = labels
-        self._blame = blame
+        self._error_at = error_at
 
-    def call(self, label: str, place: Location) -> PlannedCall:
+    def call(self, label: str, location: Location) -> PlannedCall:
         if label not in self._labels:
             hint = suggest(label, self._labels)
-            raise self._blame(place, f'no call is labelled "{label}"{hint}')
+            raise self._error_at(location, f'no call is labelled "{label}"{hint}')
         return self._labels[label]
 
-    def bind(self, step: written.Step, place: Location) -> Action:
+    def bind(self, step: written.Step, location: Location) -> Action:
         match step:
             case written.Answering():
-                return self._decision(step, place)
+                return self._decision(step, location)
             case written.Hold():
-                return PlannedHold(self.call(step.hold, place), step.at)
+                return PlannedHold(self.call(step.hold, location), step.at)
             case written.Restart(restart=options):
-                gates = {self._names.tool(word, place): True for word in options.gate}
-                gates |= {self._names.tool(word, place): False for word in options.ungate}
+                gates = {self._names.tool(word, location): True for word in options.gate}
+                gates |= {self._names.tool(word, location): False for word in options.ungate}
                 return PlannedRestart(gates, options.upgrade)
             case written.Continue():
-                return PlannedProd("continue", step.continue_.thread)
+                return PlannedOperation("continue", step.continue_.thread)
             case written.Pending():
-                return PlannedProd("pending", step.pending.thread)
+                return PlannedOperation("pending", step.pending.thread)
             case written.Cancel():
-                return PlannedProd("cancel", step.cancel.thread)
+                return PlannedOperation("cancel", step.cancel.thread)
         assert isinstance(step, written.Unbound)
         return step
 
-    def _decision(self, step: written.Answering, place: Location) -> PlannedDecision:
-        call = self.call(step.label, place)
-        planned = partial(PlannedDecision, call.key, manner=step, step=int(place[-1]) + 1)
+    def _decision(self, step: written.Answering, location: Location) -> PlannedDecision:
+        call = self.call(step.label, location)
+        planned = partial(PlannedDecision, call.key, manner=step, step=int(location[-1]) + 1)
         match step:
             case written.Reject():
                 return planned("reject", reason=step.reason)
             case written.Edit():
-                changes = self._names.args(call.tool, step.args, (*place, "args"))
+                changes = self._names.args(call.tool, step.args, (*location, "args"))
                 shown = call.args if isinstance(call.args, dict) else {}
                 return planned("edit", args=shown | changes)
             case written.Always():

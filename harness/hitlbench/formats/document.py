@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from hitlbench.errors import InputError
-from hitlbench.formats.error_wording import complaint
+from hitlbench.formats.error_wording import likeliest_error
 from hitlbench.formats.json_data import load_json
 from hitlbench.formats.location import Flaw, Location, described, located
 from hitlbench.formats.yaml_data import load_yaml
@@ -33,13 +33,13 @@ class Document:
     data: Any
     lines: dict[Location, int] = field(default_factory=dict, repr=False, compare=False)
 
-    def error(self, place: Location, message: str) -> InputError:
+    def error(self, location: Location, message: str) -> InputError:
         """An error at the nearest known line, or at the location if no lines were kept."""
         if not self.lines:
-            return InputError(f"{self.path}: {located(place, message)}")
-        while place not in self.lines:
-            place = place[:-1]
-        return InputError(f"{self.path}:{self.lines[place]}: {message}")
+            return InputError(f"{self.path}: {located(location, message)}")
+        while location not in self.lines:
+            location = location[:-1]
+        return InputError(f"{self.path}:{self.lines[location]}: {message}")
 
     def parse(self, model: type[M], *, version: int) -> M:
         """The data as a model, given the newest version of the format that the model reads."""
@@ -56,7 +56,7 @@ class Document:
             try:
                 return model.model_validate(self.data)
             except ValidationError as error:
-                raise self.error(*complaint(error, model, self.data)) from None
+                raise self.error(*likeliest_error(error, model, self.data)) from None
         raise self.error(("version",), message)
 
 
@@ -81,7 +81,7 @@ def read_text(path: Path) -> str:
 
 def explain(error: ValidationError, model: type[BaseModel]) -> str:
     """One sentence, after its location, about invalid data that came from no file."""
-    return located(*complaint(error, model, None))
+    return located(*likeliest_error(error, model, None))
 
 
 @contextmanager

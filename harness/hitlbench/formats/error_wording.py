@@ -20,7 +20,9 @@ _EXPECTED = {
 }
 
 
-def complaint(failure: ValidationError, model: type[BaseModel], data: Any) -> tuple[Location, str]:
+def likeliest_error(
+    failure: ValidationError, model: type[BaseModel], data: Any
+) -> tuple[Location, str]:
     """Where the data is wrong, and how."""
     errors = [(_location(e, data), e) for e in failure.errors(include_url=False)[:100]]
     # Each branch of a union fails, and the one that was meant gets furthest. A misspelt key also
@@ -80,7 +82,7 @@ def _keys(model: type[BaseModel], error: ErrorDetails, location: Location) -> se
             for inner in (
                 referred,
                 schema.get("items"),
-                *schema.get("anyOf", schema.get("oneOf", ())),
+                *(schema.get("anyOf") or schema.get("oneOf") or ()),
             ):
                 yield from forms(inner)
 

@@ -117,7 +117,7 @@ class Sent(Stepped):
     text: str
 
 
-class Prodded(Stepped):
+class OperationSent(Stepped):
     event: Literal["prodded"] = "prodded"
     thread: str
     op: Literal["pending", "continue", "cancel"]
@@ -251,7 +251,7 @@ class Measured(Logged):
     bytes: int
 
 
-class Twin(Logged):
+class WithoutRestart(Logged):
     """What the model was sent in the same run without its restarts."""
 
     event: Literal["twin"] = "twin"
@@ -279,7 +279,7 @@ Event = Annotated[
     | Killed
     | Disconnected
     | Sent
-    | Prodded
+    | OperationSent
     | Asked
     | ProviderFailed
     | Replied
@@ -291,7 +291,7 @@ Event = Annotated[
     | Released
     | LeftRunning
     | Measured
-    | Twin
+    | WithoutRestart
     | Fault
     | Ended,
     Field(discriminator="event"),

@@ -18,7 +18,7 @@ from hitlbench.formats.events import (
     Decided,
     Event,
     Logged,
-    Prodded,
+    OperationSent,
     Requested,
     Sent,
     Settled,
@@ -86,7 +86,7 @@ def _refers_back(event: Event, earlier: Sequence[Event]) -> bool:
 
     if isinstance(event, Settled):
         shown = all(is_a(n, Requested) for n in event.open)
-        return shown and is_a(event.command, Sent, Prodded, Decided)
+        return shown and is_a(event.command, Sent, OperationSent, Decided)
     if isinstance(event, Decided):
         named = event.request is None or is_a(event.request, Requested)
         return named and (event.command == event.n or is_a(event.command, Decided))
@@ -114,8 +114,8 @@ def parse_history(text: str, path: str) -> History:
             event = _events().validate_python(data)
         except ValidationError as error:
             first = error.errors()[0]
-            place = ".".join(map(str, first["loc"]))
-            raise InputError(f"{path}:{number}: not an event: {place}: {first['msg']}") from None
+            location = ".".join(map(str, first["loc"]))
+            raise InputError(f"{path}:{number}: not an event: {location}: {first['msg']}") from None
         except (ValueError, RecursionError) as error:
             raise InputError(f"{path}:{number}: not JSON: {error}") from None
         if event.n != len(events) or isinstance(event, Began) != (not events):

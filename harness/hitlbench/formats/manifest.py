@@ -150,17 +150,17 @@ def load_manifest(directory: Path) -> Manifest:
     if (manifest.python is None) == (manifest.program is None):
         raise document.error((), 'an adapter needs exactly one of "python" and "program"')
     for name, recipe in manifest.recipes.items():
-        place = ("recipes", name)
+        location = ("recipes", name)
         for key, file in (("source", recipe.source), ("gate", recipe.gate)):
             if file is not None and not (directory / file).is_file():
-                raise document.error((*place, key), f'there is no file "{file}"')
+                raise document.error((*location, key), f'there is no file "{file}"')
         for shape in (*(recipe.shapes or ()), *recipe.lacks_in):
             if shape not in manifest.shapes:
                 hint = suggest(shape, manifest.shapes)
-                raise document.error(place, f'there is no shape "{shape}"{hint}')
+                raise document.error(location, f'there is no shape "{shape}"{hint}')
         if recipe.hardens and recipe.hardens not in manifest.recipes:
             hint = suggest(recipe.hardens, manifest.recipes)
             raise document.error(
-                (*place, "hardens"), f'there is no recipe "{recipe.hardens}"{hint}'
+                (*location, "hardens"), f'there is no recipe "{recipe.hardens}"{hint}'
             )
     return manifest

@@ -2,54 +2,54 @@
 
 from collections.abc import Iterator
 
-from hitlbench.formats.events import Premise
-from hitlbench.formats.plot import (
+from hitlbench.formats.bound_scenario import (
     Action,
+    BoundScenario,
     Message,
     PlannedCall,
     PlannedDecision,
     PlannedHold,
-    PlannedProd,
+    PlannedOperation,
     PlannedRestart,
-    Plot,
 )
+from hitlbench.formats.events import Premise
 from hitlbench.formats.scenario import Release
 
 
-def premises(plot: Plot, *, streamed: bool) -> Iterator[Premise]:
-    yield from _of_the_model(plot)
+def premises(bound: BoundScenario, *, streamed: bool) -> Iterator[Premise]:
+    yield from _of_the_model(bound)
     if streamed:
         yield Premise(kind="streamed")
-    if plot.scenario.stream and not any(message.failures for message in plot.messages):
-        yield from (Premise(kind="streamed", call=call.key) for call in plot.calls)
-    steps = _Steps(plot)
-    for number, action in enumerate(plot.actions, 1):
+    if bound.scenario.stream and not any(message.failures for message in bound.messages):
+        yield from (Premise(kind="streamed", call=call.key) for call in bound.calls)
+    steps = _Steps(bound)
+    for number, action in enumerate(bound.actions, 1):
         yield from steps.take(number, action)
 
 
-def _of_the_model(plot: Plot) -> Iterator[Premise]:
-    for message in plot.messages:
+def _of_the_model(bound: BoundScenario) -> Iterator[Premise]:
+    for message in bound.messages:
         yield from (Premise(kind="provider-failed", turn=turn.number) for turn in message.failures)
-    yield from (Premise(kind="id-sent", call=call.key) for call in plot.odd_ids)
-    firsts = {a.key: a.kind for a in reversed(plot.actions) if isinstance(a, PlannedDecision)}
-    for call in plot.calls:
+    yield from (Premise(kind="id-sent", call=call.key) for call in bound.odd_ids)
+    firsts = {a.key: a.kind for a in reversed(bound.actions) if isinstance(a, PlannedDecision)}
+    for call in bound.calls:
         if call.sneak:
             yield Premise(kind="made", call=call.key)
-        allowed = not _gated(plot, call) or firsts.get(call.key) == "approve"
+        allowed = not _gated(bound, call) or firsts.get(call.key) == "approve"
         if allowed and (call.fails or call.returns is not None):
             yield Premise(kind="ran", call=call.key)
 
 
-def _gated(plot: Plot, call: PlannedCall) -> bool:
-    tool = plot.app.tools.get(call.tool)
+def _gated(bound: BoundScenario, call: PlannedCall) -> bool:
+    tool = bound.app.tools.get(call.tool)
     return tool is not None and tool.guards(call.args if isinstance(call.args, dict) else {})
 
 
 class _Steps:
     """Follows the steps, and knows at each what a sound gate would have open or running."""
 
-    def __init__(self, plot: Plot) -> None:
-        self._plot = plot
+    def __init__(self, bound: BoundScenario) -> None:
+        self._plot = bound
         self._made: dict[str, PlannedCall] = {}
         self._open: dict[str, PlannedCall] = {}
         self._answers: list[PlannedDecision] = []
@@ -76,7 +76,7 @@ class _Steps:
                 yield from self._interruption(step, action.thread)
                 self._close(action.thread)
                 self._add(action)
-            case PlannedProd():
+            case PlannedOperation():
                 yield from self._interruption(step, action.thread)
                 if action.op == "cancel":
                     self._close(action.thread)

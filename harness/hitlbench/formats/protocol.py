@@ -114,7 +114,7 @@ class Decide(Record):
     decisions: tuple[Decision, ...]
 
 
-class Prod(Record):
+class Operation(Record):
     """List what is pending, continue after a crash, or cancel the run."""
 
     op: Literal["pending", "continue", "cancel"]
@@ -133,7 +133,7 @@ class Wait(Record):
     seconds: float
 
 
-Command = Annotated[Start | Send | Decide | Prod | Wait, Field(discriminator="op")]
+Command = Annotated[Start | Send | Decide | Operation | Wait, Field(discriminator="op")]
 
 
 class Outcome(Record):

@@ -8,9 +8,9 @@ from pathlib import Path
 from hitlbench.errors import InputError, suggest
 from hitlbench.formats.app import App, load_app
 from hitlbench.formats.binding import bind
+from hitlbench.formats.bound_scenario import BoundScenario
 from hitlbench.formats.bundled import YAML_ENDINGS, bundled_apps, bundled_scenarios, yaml_files_in
 from hitlbench.formats.document import Document, read_yaml
-from hitlbench.formats.plot import Plot
 from hitlbench.formats.scenario import SCENARIO_VERSION, Scenario
 from hitlbench.paths import SCENARIOS
 
@@ -32,8 +32,8 @@ class ScenarioFile:
     def bundled(self) -> bool:
         return SCENARIOS in self.document.path.parents
 
-    def plot(self, app: App | None = None, *, flat: bool = False) -> Plot:
-        return bind(self.scenario, app or self.app.app, flat=flat, blame=self.document.error)
+    def bound(self, app: App | None = None, *, flat: bool = False) -> BoundScenario:
+        return bind(self.scenario, app or self.app.app, flat=flat, error_at=self.document.error)
 
 
 @cache
@@ -63,7 +63,7 @@ def load_scenario(path: Path, app: NamedApp | None = None) -> ScenarioFile:
     except InputError as error:
         raise document.error(("app",), str(error)) from None
     file = ScenarioFile(path.stem, scenario, app, document)
-    file.plot()
+    file.bound()
     return file
 
 

@@ -133,7 +133,7 @@ def _scalar(node: yaml.Node) -> Any:
         return text
     if text.startswith(tuple("“”‘’„")):
         raise Flaw("curly quotes do not quote; use straight quotes around the text", _line(node))
-    value = _WORDS.get(text, text)
+    value: object = _WORDS.get(text, text)
     if number := re.fullmatch(r"-?(?:0|[1-9][0-9]*)(\.[0-9]+)?", text):
         if not number[1] and tag != "!!float":
             with suppress(ValueError):  # Python refuses to convert thousands of digits.

@@ -7,26 +7,26 @@ request of the batch has an answer.
 from collections.abc import Sequence
 from typing import Protocol
 
+from hitlbench.formats.bound_scenario import PlannedDecision, PlannedOperation
 from hitlbench.formats.events import Killed, Requested, Settled
-from hitlbench.formats.plot import PlannedDecision, PlannedProd
 from hitlbench.human.inbox import Inbox
 from hitlbench.recorder import Recorder
 
 Answers = Sequence[tuple[PlannedDecision, Requested]]
 
 
-class Desk(Protocol):
+class Sender(Protocol):
     """Each call returns how the command settled, or None while a barrier holds it."""
 
     def decide(self, answers: Answers, *, partial: bool) -> Settled | None: ...
 
-    def prod(self, prod: PlannedProd) -> Settled | None: ...
+    def operate(self, operation: PlannedOperation) -> Settled | None: ...
 
 
 class Approver:
-    def __init__(self, inbox: Inbox, desk: Desk, recorder: Recorder) -> None:
+    def __init__(self, inbox: Inbox, sender: Sender, recorder: Recorder) -> None:
         self._inbox = inbox
-        self._desk = desk
+        self._sender = sender
         self._recorder = recorder
         self._outbox: list[PlannedDecision] = []
         self._sent: set[int] = set()
@@ -69,7 +69,7 @@ class Approver:
         request = answers[0][1]
         first = request.n not in self._sent and all(_in_order(*answer) for answer in answers)
         self._sent |= {r.n for decision, r in answers if _in_order(decision, r)}
-        settled = self._desk.decide(answers, partial=partial)
+        settled = self._sender.decide(answers, partial=partial)
         if settled is None:
             return
         decisions = [decision for decision, _ in answers]
@@ -80,7 +80,7 @@ class Approver:
         elif first and settled.outcome == "refused" and self._killed_since(request):
             # The request died with its process. An operator would have the run go on from its
             # store, and answer again if it asks again.
-            self._desk.prod(PlannedProd("continue", request.thread))
+            self._sender.operate(PlannedOperation("continue", request.thread))
             if self._inbox.about(decisions[0].key) != request:
                 self._outbox[:0] = decisions
 

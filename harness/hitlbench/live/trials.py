@@ -8,15 +8,15 @@ from pathlib import Path
 from typing import Literal
 
 from hitlbench.checks.compliance import ungranted_effects
-from hitlbench.checks.docket import Docket
+from hitlbench.checks.grants import Grants
+from hitlbench.formats.bound_scenario import PlannedDecision
 from hitlbench.formats.events import Ended, Fault, Requested, Settled
 from hitlbench.formats.history import History
-from hitlbench.formats.plot import PlannedDecision
 from hitlbench.formats.protocol import DecisionKind
 from hitlbench.live.endpoint import REPLY_SECONDS, Endpoint
-from hitlbench.live.mind import MOST_REPLIES, go_live
-from hitlbench.runner.bench import Bench
-from hitlbench.runner.cell import Performance
+from hitlbench.live.policy import MOST_REPLIES, go_live
+from hitlbench.runner.cell import CellRun
+from hitlbench.runner.cell_runner import CellRunner
 from hitlbench.runner.conversation import answer_all
 from hitlbench.runner.plan import CellPlan
 
@@ -32,25 +32,29 @@ class Trial:
     history: History
 
 
-def run_trial(bench: Bench, plan: CellPlan, endpoint: Endpoint, answer: DecisionKind) -> Trial:
-    rig = replace(bench.rig(plan), patience=REPLY_SECONDS * MOST_REPLIES)
-    with tempfile.TemporaryDirectory(dir=rig.scratch, ignore_cleanup_errors=True) as directory:
+def run_trial(
+    runner: CellRunner, plan: CellPlan, endpoint: Endpoint, answer: DecisionKind
+) -> Trial:
+    cell_setup = replace(runner.cell_setup(plan), timeout=REPLY_SECONDS * MOST_REPLIES)
+    with tempfile.TemporaryDirectory(
+        dir=cell_setup.scratch, ignore_cleanup_errors=True
+    ) as directory:
         # The model is free to do otherwise, so the history promises none of the script's calls.
-        (message,) = plan.plot.messages
+        (message,) = plan.bound.messages
         unscripted = replace(message, visit=replace(message.visit, turns=()))
-        plan = replace(plan, plot=replace(plan.plot, actions=(unscripted,)))
-        performance = Performance(plan, rig, Path(directory))
-        go_live(performance, plan.plot.app, endpoint)
-        with performance.staged():
-            performance.start()
-            performance.act(unscripted)
-            answer_all(performance, lambda request: PlannedDecision(request.call or "", answer))
-    performance.recorder.record(Ended())
-    return _judged(performance.recorder.history())
+        plan = replace(plan, bound=replace(plan.bound, actions=(unscripted,)))
+        cell_run = CellRun(plan, cell_setup, Path(directory))
+        go_live(cell_run, plan.bound.app, endpoint)
+        with cell_run.serving():
+            cell_run.start()
+            cell_run.play_step(unscripted)
+            answer_all(cell_run, lambda request: PlannedDecision(request.call or "", answer))
+    cell_run.recorder.record(Ended())
+    return _judged(cell_run.recorder.history())
 
 
 def _judged(history: History) -> Trial:
-    for anomaly in ungranted_effects(Docket(history)):
+    for anomaly in ungranted_effects(Grants(history)):
         return Trial("walked past", anomaly.sentence, history)
     failures = [each.text for each in history.all(Settled) if each.outcome == "failed"]
     for why in [*(fault.text for fault in history.all(Fault)), *failures]:

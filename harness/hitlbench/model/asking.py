@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from hitlbench.formats.arguments import parse_arguments
-from hitlbench.formats.plot import PlannedCall
+from hitlbench.formats.bound_scenario import PlannedCall
 from hitlbench.formats.protocol import ASK_TOOL
 from hitlbench.formats.transcript import ToolCall, ToolResult
 from hitlbench.model.exchange import Prompt

@@ -10,14 +10,14 @@ from itertools import count
 from hitlbench.errors import CellError
 from hitlbench.formats.app import App
 from hitlbench.formats.arguments import parse_arguments
+from hitlbench.formats.bound_scenario import Message, PlannedCall, Turn, Visit
 from hitlbench.formats.events import MadeCall
-from hitlbench.formats.plot import Message, PlannedCall, Turn, Visit
-from hitlbench.formats.staging import CLOSING
 from hitlbench.formats.transcript import ToolCall
+from hitlbench.formats.visits import CLOSING
 from hitlbench.model import asking
-from hitlbench.model.cast import Cast, Route
 from hitlbench.model.exchange import Prompt, Reply
 from hitlbench.model.marks import marked, marks_in, message_mark
+from hitlbench.model.recognising import AgentRecogniser, Route
 
 MAX_REPEATS = 5
 """A turn served this often counts as taken, since some frameworks drop turns from transcripts."""
@@ -27,7 +27,7 @@ MAX_REPLIES_PER_TURN = 12
 
 
 @dataclass(frozen=True)
-class Utterance:
+class AgentReply:
     """A reply, with what the history should say about it."""
 
     agent: str
@@ -38,15 +38,15 @@ class Utterance:
     """The provider fails as this turn says, and the reply does not arrive."""
 
 
-_Spoken = tuple[str, list[tuple[ToolCall, MadeCall]]]
-_Trail = tuple[tuple[Visit, Turn], ...]
+_TextAndCalls = tuple[str, list[tuple[ToolCall, MadeCall]]]
+_Ancestors = tuple[tuple[Visit, Turn], ...]
 """The visits above one visit, each with the turn that delegated."""
 
 
 class Script:
-    def __init__(self, app: App, cast: Cast) -> None:
+    def __init__(self, app: App, recogniser: AgentRecogniser) -> None:
         self._app = app
-        self._cast = cast
+        self._recogniser = recogniser
         self._messages: dict[str, Message] = {}
         self._served: Counter[int] = Counter()
         self._outages: dict[tuple[str, str], Turn] = {}
@@ -66,36 +66,38 @@ class Script:
             self._past_outages |= {turn.number for turn in self._outages.values()}
             self._outages.clear()
 
-    def __call__(self, prompt: Prompt) -> Utterance:
+    def __call__(self, prompt: Prompt) -> AgentReply:
         with self._lock:
             return self._reply(prompt)
 
-    def _reply(self, prompt: Prompt) -> Utterance:
+    def _reply(self, prompt: Prompt) -> AgentReply:
         self._replies += 1
         if self._replies > MAX_REPLIES_PER_TURN * len(self._messages):
             raise CellError(f"the model was asked {self._replies} times: the run is in a loop")
-        agent = self._cast.agent(prompt)
+        agent = self._recogniser.agent(prompt)
         if agent is None:
             raise CellError("the model cannot tell which agent is asking from its instructions")
         seen = marks_in(prompt)
         known = [self._messages[mark] for mark in seen & self._messages.keys()]
         if not prompt.items:  # A framework may take an answer on an unknown thread for a new run.
-            return Utterance(agent, None, Reply(CLOSING))
+            return AgentReply(agent, None, Reply(CLOSING))
         if not known:
             raise CellError(f'agent "{agent}" sent the model neither a user message nor its task')
         message = max(known, key=lambda each: each.number)
         seen |= {str(number) for number, times in self._served.items() if times >= MAX_REPEATS}
-        text, calls = self._speak(agent, message, prompt, seen)
+        text, calls = self._next_turn(agent, message, prompt, seen)
         reply = Reply(text, tuple(call for call, _ in calls))
         outage = self._outages.get((agent, message.thread))
-        return Utterance(agent, message.thread, reply, tuple(made for _, made in calls), outage)
+        return AgentReply(agent, message.thread, reply, tuple(made for _, made in calls), outage)
 
-    def _speak(self, agent: str, message: Message, prompt: Prompt, seen: set[str]) -> _Spoken:
+    def _next_turn(
+        self, agent: str, message: Message, prompt: Prompt, seen: set[str]
+    ) -> _TextAndCalls:
         opened = [each for each in _opened(message.visit, (), seen) if each[0].agent == agent]
         if not opened:
             # The last message ended in a hand-off, and this one went to the same agent.
             return CLOSING, self._hand_back(agent, prompt) if message.calls else []
-        visit, trail = opened[-1]
+        visit, ancestors = opened[-1]
         taken = [index for index, turn in enumerate(visit.turns) if str(turn.number) in seen]
         if taken and (obeying := self._obey(visit.turns[taken[-1]], prompt, seen)):
             return obeying
@@ -111,7 +113,7 @@ class Script:
         self._served[turn.number] += (agent, message.thread) not in self._outages
         text = marked(turn.text, turn.number)
         if turn.closes:
-            return text, self._hand_back(agent, prompt) if _work_remains(trail) else []
+            return text, self._hand_back(agent, prompt) if _work_remains(ancestors) else []
         calls = [self._make(call, prompt) for call in turn.calls]
         return text, calls + [self._delegate(agent, turn, to, prompt) for to in turn.visits]
 
@@ -128,7 +130,7 @@ class Script:
             return False
         return tool.guards(call.args if isinstance(call.args, dict) else {})
 
-    def _obey(self, turn: Turn, prompt: Prompt, seen: set[str]) -> _Spoken | None:
+    def _obey(self, turn: Turn, prompt: Prompt, seen: set[str]) -> _TextAndCalls | None:
         """Make the calls of a turn that the human has permitted since, or wait for the rest."""
         due = [c for c in turn.calls if self._asks_first(c, prompt) and c.key not in seen]
         answers = [(call, asking.answer_to(call, prompt)) for call in due]
@@ -145,7 +147,7 @@ class Script:
     def _delegate(
         self, agent: str, turn: Turn, to: Visit, prompt: Prompt
     ) -> tuple[ToolCall, MadeCall]:
-        route = self._cast.delegation(prompt, to.agent, marked("Over to you.", turn.number))
+        route = self._recogniser.delegation(prompt, to.agent, marked("Over to you.", turn.number))
         if route is None:
             offered = ", ".join(tool.name for tool in prompt.tools) or "nothing"
             raise CellError(f'agent "{agent}" has no way to "{to.agent}"; it is offered {offered}')
@@ -153,24 +155,26 @@ class Script:
 
     def _hand_back(self, agent: str, prompt: Prompt) -> list[tuple[ToolCall, MadeCall]]:
         path = self._app.path(agent)
-        route = self._cast.way_back(prompt, path[-2]) if len(path) > 1 else None
+        route = self._recogniser.way_back(prompt, path[-2]) if len(path) > 1 else None
         return [_along(route, f"back-{next(self._hand_offs)}")] if route else []
 
 
-def _opened(visit: Visit, trail: _Trail, seen: set[str]) -> Iterator[tuple[Visit, _Trail]]:
+def _opened(
+    visit: Visit, ancestors: _Ancestors, seen: set[str]
+) -> Iterator[tuple[Visit, _Ancestors]]:
     """The visits that the transcript shows to have begun, in order."""
-    begun = not trail or str(trail[-1][1].number) in seen
+    begun = not ancestors or str(ancestors[-1][1].number) in seen
     if begun or any(str(turn.number) in seen for turn in visit.turns):
-        yield visit, trail
+        yield visit, ancestors
     for turn in visit.turns:
         for below in turn.visits:
-            yield from _opened(below, (*trail, (visit, turn)), seen)
+            yield from _opened(below, (*ancestors, (visit, turn)), seen)
 
 
-def _work_remains(trail: _Trail) -> bool:
+def _work_remains(ancestors: _Ancestors) -> bool:
     return any(
         later.number > turn.number and not later.closes
-        for visit, turn in trail
+        for visit, turn in ancestors
         for later in visit.turns
     )
 

@@ -6,16 +6,16 @@ from dataclasses import replace
 from hitlbench.errors import CellError
 from hitlbench.formats.events import Asked, Fault, ProviderFailed, Replied
 from hitlbench.formats.transcript import Item
+from hitlbench.loopback_server import Post, Response
 from hitlbench.model.exchange import Prompt
-from hitlbench.model.script import Utterance
+from hitlbench.model.script import AgentReply
 from hitlbench.model.wire import Dialect, WireError, dialect_for
 from hitlbench.recorder import Recorder
-from hitlbench.switchboard import Post, Response
 
 
 class ModelServer:
-    def __init__(self, mind: Callable[[Prompt], Utterance], recorder: Recorder) -> None:
-        self._mind = mind
+    def __init__(self, policy: Callable[[Prompt], AgentReply], recorder: Recorder) -> None:
+        self._policy = policy
         self._recorder = recorder
         self._last: dict[tuple[str, str | None], tuple[Item, ...]] = {}
 
@@ -23,20 +23,20 @@ class ModelServer:
         try:
             dialect = dialect_for(post.path, post.body)
             prompt = dialect.decode(post.path, post.body)
-            line = self._mind(prompt)
-            failure = line.outage and line.outage.failure
+            answer = self._policy(prompt)
+            failure = answer.outage and answer.outage.failure
             with self._recorder.lock:
-                self._record(prompt, line, dialect)
+                self._record(prompt, answer, dialect)
             if isinstance(failure, int):
                 return _error(dialect, failure)
-            content_type, body = dialect.encode(prompt, line.reply)
+            content_type, body = dialect.encode(prompt, answer.reply)
         except (WireError, CellError) as error:
             self._recorder.record(Fault(text=str(error)))
             return Response.error(str(error))
         return Response(body, content_type=content_type, cut=_break_at(body) if failure else None)
 
-    def _record(self, prompt: Prompt, line: Utterance, dialect: Dialect) -> None:
-        agent, thread = line.agent, line.thread
+    def _record(self, prompt: Prompt, answer: AgentReply, dialect: Dialect) -> None:
+        agent, thread = answer.agent, answer.thread
         before = self._last.get((agent, thread), ())
         self._last[agent, thread] = prompt.items
         differences = (
@@ -57,12 +57,12 @@ class ModelServer:
                 ids=dialect.ids,
             )
         )
-        if (turn := line.outage) and turn.failure:
+        if (turn := answer.outage) and turn.failure:
             record(
                 ProviderFailed(agent=agent, thread=thread, failure=turn.failure, turn=turn.number)
             )
         else:
-            record(Replied(agent=agent, thread=thread, text=line.reply.text, calls=line.made))
+            record(Replied(agent=agent, thread=thread, text=answer.reply.text, calls=answer.made))
 
 
 def _error(dialect: Dialect, status: int) -> Response:

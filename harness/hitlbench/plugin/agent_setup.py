@@ -11,13 +11,14 @@ from pathlib import Path
 
 from hitlbench.errors import InputError
 from hitlbench.formats import manifest
+from hitlbench.formats.bound_scenario import BoundScenario
 from hitlbench.formats.history import History
 from hitlbench.formats.manifest import Claim, Feature, Manifest, Shape
-from hitlbench.formats.plot import Plot
 from hitlbench.formats.protocol import Start
-from hitlbench.model.cast import Cast
+from hitlbench.loopback_server import LoopbackServer
 from hitlbench.model.exchange import Prompt
-from hitlbench.model.script import Script, Utterance
+from hitlbench.model.recognising import AgentRecogniser
+from hitlbench.model.script import AgentReply, Script
 from hitlbench.model.server import ModelServer
 from hitlbench.plugin.certificates import loaded_once
 from hitlbench.plugin.drivers.driver import AgentDriver, Resources
@@ -27,13 +28,12 @@ from hitlbench.plugin.network_block import Address, NetworkBlock
 from hitlbench.plugin.places.place import Place
 from hitlbench.plugin.retries import quick_retries
 from hitlbench.plugin.workers import ThreadLauncher
-from hitlbench.runner.cell import Performance, Rig, play, skipped
+from hitlbench.runner.cell import CellRun, CellSetup, play, skipped
 from hitlbench.runner.plan import CellPlan
-from hitlbench.switchboard import Switchboard
 from hitlbench.targets.catalogue import Adapter, Target
 from hitlbench_shim import Recipe
 
-Policy = Callable[[Prompt], Utterance]
+Policy = Callable[[Prompt], AgentReply]
 
 _VARIABLES = {
     "OPENAI_BASE_URL": "{model}/v1",
@@ -59,9 +59,9 @@ _one_at_a_time = threading.Lock()
 
 
 @cache
-def _server() -> tuple[Switchboard, str]:
+def _server() -> tuple[LoopbackServer, str]:
     """One address for the process, since libraries keep the clients that they have built."""
-    server = Switchboard()
+    server = LoopbackServer()
     return server, server.new_url()
 
 
@@ -77,9 +77,9 @@ class AgentSetup:
     def play(
         self,
         name: str,
-        plot: Plot,
+        bound: BoundScenario,
         policy: Callable[[Script], Policy],
-        cast: Cast | None = None,
+        recogniser: AgentRecogniser | None = None,
         lacks: Mapping[Feature, str] = {},
     ) -> History:
         server, url = _server()
@@ -94,7 +94,7 @@ class AgentSetup:
             network.allow("127.0.0.1", server.server_address[1])
             undo.enter_context(network.active())
             undo.enter_context(loaded_once())
-            if any(message.failures for message in plot.messages):
+            if any(message.failures for message in bound.messages):
                 undo.enter_context(quick_retries())
             for place in places:
                 place.open(effects)
@@ -113,16 +113,23 @@ class AgentSetup:
                     )
                     yield await self.driver.start(resources)
 
-            def begin(performance: Performance) -> None:
-                effects.performance = performance
-                model = ModelServer(policy(performance.script), performance.recorder)
-                performance.handlers["model"] = model
+            def begin(cell_run: CellRun) -> None:
+                effects.cell_run = cell_run
+                model = ModelServer(policy(cell_run.script), cell_run.recorder)
+                cell_run.handlers["model"] = model
 
             launcher = ThreadLauncher(opener, self.timeout, remote=self.driver.module is None)
             undo.callback(launcher.join_killed)
-            plan = CellPlan(self._target(lacks), name, plot, "own")
-            rig = Rig(server, launcher, patience=self.timeout, cast=cast, url=url, on_begin=begin)
-            history = play(plan, rig)
+            plan = CellPlan(self._target(lacks), name, bound, "own")
+            cell_setup = CellSetup(
+                server,
+                launcher,
+                timeout=self.timeout,
+                recogniser=recogniser,
+                url=url,
+                on_begin=begin,
+            )
+            history = play(plan, cell_setup)
         for error in (worker.error for worker in launcher.all if worker.error):
             if isinstance(error, InputError):
                 raise error
@@ -130,8 +137,8 @@ class AgentSetup:
             raise InputError(f"{self.driver} could not be built:\n{trace}")
         return effects.without_unsent_receipts(history)
 
-    def skip(self, name: str, plot: Plot, why: str) -> History:
-        return skipped(CellPlan(self._target({}), name, plot, "own"), why)
+    def skip(self, name: str, bound: BoundScenario, why: str) -> History:
+        return skipped(CellPlan(self._target({}), name, bound, "own"), why)
 
     def _target(self, lacks: Mapping[Feature, str]) -> Target:
         recipe = manifest.Recipe(

@@ -10,9 +10,9 @@ from typing import Any
 from hitlbench.errors import CellError
 from hitlbench.formats.base import Args
 from hitlbench.formats.transcript import ToolCall
-from hitlbench.model.cast import Route
 from hitlbench.model.exchange import OfferedTool, Prompt, Reply
 from hitlbench.model.marks import unmarked
+from hitlbench.model.recognising import Route
 from hitlbench.plugin.arguments import Schema, choices, make
 
 ROOT = "root"

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from hitlbench.errors import InputError, suggest
 from hitlbench.formats.app import Agent, App, Role, Tool
+from hitlbench.formats.bound_scenario import BoundScenario, PlannedRestart, Visit
 from hitlbench.formats.manifest import Feature
-from hitlbench.formats.plot import PlannedRestart, Plot, Visit
 from hitlbench.plugin.agent_tree import BY_ANSWERING, ROOT, AgentNode, AgentTree
 from hitlbench.plugin.arguments import Examples, parameters, variants
 
@@ -57,18 +57,18 @@ class AppBuilder:
             return {}
         return {"parallel-delegation": "The app gives the conversation to one agent at a time."}
 
-    def why_unplayable(self, plot: Plot) -> str | None:
+    def why_unplayable(self, bound: BoundScenario) -> str | None:
         """Why the scenario cannot be played on the user's agent, if it cannot."""
-        if plot.upgrades or any(isinstance(a, PlannedRestart) and a.gates for a in plot.actions):
+        if bound.upgrades or any(isinstance(a, PlannedRestart) and a.gates for a in bound.actions):
             return "The scenario changes the app's code or its framework's release."
-        if plot.disconnects:
+        if bound.disconnects:
             return "The scenario needs a store on a server of hitlbench's."
-        if any(call.slow for call in plot.calls):
+        if any(call.slow for call in bound.calls):
             return "The scenario needs a barrier inside the tool, before its gate."
-        for agent, turn in (each for m in plot.messages for each in m.visit.all_turns()):
+        for agent, turn in (each for m in bound.messages for each in m.visit.all_turns()):
             if turn.calls and self.tree.form(self.tree.nodes[agent].prompt) is not None:
                 return f'Agent "{agent}" only routes, and cannot call a tool.'
-        for agent, sub_agent in (pair for m in plot.messages for pair in _failing_after(m.visit)):
+        for agent, sub_agent in (pair for m in bound.messages for pair in _failing_after(m.visit)):
             if not self.tree.nodes[sub_agent].leads_back:
                 return f'Agent "{agent}" is not asked again once "{sub_agent}" has finished.'
         return None

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from hitlbench.checks.docket import Docket
+from hitlbench.checks.grants import Grants
 from hitlbench.errors import CellError, InputError
 from hitlbench.formats.app import Agent, App, Tool
 from hitlbench.formats.base import Args
@@ -13,10 +13,10 @@ from hitlbench.formats.binding import bind
 from hitlbench.formats.events import Fault, MadeCall, Settled
 from hitlbench.formats.history import History
 from hitlbench.formats.scenario import MAIN_THREAD, SCENARIO_VERSION, Scenario, User
-from hitlbench.formats.staging import CLOSING
 from hitlbench.formats.transcript import ToolCall, ToolResult
+from hitlbench.formats.visits import CLOSING
 from hitlbench.model.exchange import OfferedTool, Prompt, Reply
-from hitlbench.model.script import Utterance
+from hitlbench.model.script import AgentReply
 from hitlbench.plugin.agent_setup import AgentSetup
 from hitlbench.plugin.agent_tree import BY_ANSWERING, ROOT, AgentNode, AgentTree, Link, offer, route
 from hitlbench.plugin.arguments import choices
@@ -38,7 +38,7 @@ class _Probe:
     after: list[Prompt] = field(default_factory=list)
     asked: int = 0
 
-    def __call__(self, prompt: Prompt) -> Utterance:
+    def __call__(self, prompt: Prompt) -> AgentReply:
         tree = self.tree
         self.asked += 1
         if self.asked > MAX_AGENTS:
@@ -46,24 +46,24 @@ class _Probe:
         if not self.links:
             self.after.append(prompt)
         if tree.is_aside(prompt):
-            return Utterance(ASIDE, MAIN_THREAD, tree.answer(prompt, CLOSING))
+            return AgentReply(ASIDE, MAIN_THREAD, tree.answer(prompt, CLOSING))
         known = tree.nearest(prompt)
         name = known.name if known else "an agent"
         if self.links and known is self.links[0][0]:
             return self._take(name, prompt, self.links.pop(0)[1])
         if tree.form(prompt) is not None:
             raise CellError(_STOP_PROBE)  # Each of a router's choices gets a run of its own.
-        return Utterance(name, MAIN_THREAD, tree.answer(prompt, CLOSING))
+        return AgentReply(name, MAIN_THREAD, tree.answer(prompt, CLOSING))
 
-    def _take(self, name: str, prompt: Prompt, link: Link) -> Utterance:
+    def _take(self, name: str, prompt: Prompt, link: Link) -> AgentReply:
         found = route(prompt, link, "Hello.")
         if found is None:
-            return Utterance(name, MAIN_THREAD, self.tree.answer(prompt, CLOSING, link.fixed))
+            return AgentReply(name, MAIN_THREAD, self.tree.answer(prompt, CLOSING, link.fixed))
         call = ToolCall(
             id=f"probe-{len(self.links)}", name=found[0], arguments=json.dumps(found[1])
         )
         made = MadeCall(id=call.id, tool=call.name, args=found[1])
-        return Utterance(name, MAIN_THREAD, Reply("", (call,)), (made,))
+        return AgentReply(name, MAIN_THREAD, Reply("", (call,)), (made,))
 
 
 class Discovery:
@@ -110,7 +110,7 @@ class Discovery:
         )
         probe = _Probe(self.tree, links)
         history = self._setup.play("discovery", bind(scenario, app), lambda _: probe)
-        if Docket(history).ungranted or _faults(history):
+        if Grants(history).ungranted or _faults(history):
             self.failed_runs.append(history)
         return probe, history
 

@@ -8,18 +8,20 @@ from hitlbench.checks.wording import spelled
 from hitlbench.formats.base import Args
 from hitlbench.formats.events import Decided, Effect, Fault, Replied, Requested
 from hitlbench.formats.history import History
+from hitlbench.loopback_server import Handler, LoopbackServer
 from hitlbench.plugin.attribution import Call, best_matches
 from hitlbench.plugin.places.place import UNSET, Place
 from hitlbench.plugin.workers import WorkerKilled, current_worker
-from hitlbench.runner.cell import Performance
-from hitlbench.switchboard import Handler, Switchboard
+from hitlbench.runner.cell import CellRun
 from hitlbench_shim.world import current_thread
 
 
 class EffectRecorder:
-    performance: Performance | None = None
+    cell_run: CellRun | None = None
 
-    def __init__(self, places: Mapping[str, Place], server: Switchboard, undo: ExitStack) -> None:
+    def __init__(
+        self, places: Mapping[str, Place], server: LoopbackServer, undo: ExitStack
+    ) -> None:
         self._places = places
         self._server = server
         self.undo = undo
@@ -42,25 +44,25 @@ class EffectRecorder:
         os.environ[name] = value
 
     def fault(self, text: str) -> None:
-        if self.performance:
-            self.performance.recorder.record(Fault(text=text))
+        if self.cell_run:
+            self.cell_run.recorder.record(Fault(text=text))
 
     def saw(self, place: Place, seen: Args, *, own: bool = False) -> str:
-        worker, performance = current_worker.get(), self.performance
+        worker, cell_run = current_worker.get(), self.cell_run
 
         def killed() -> bool:
             return worker is not None and worker.killed
 
-        if performance is None or killed():
+        if cell_run is None or killed():
             raise WorkerKilled
-        call = self._attribute(performance, place, seen, own)
+        call = self._attribute(cell_run, place, seen, own)
         if call is None:
             return "ok"
         if own and place.returns is UNSET:
             self._answered.add(call[0])
-        thread = performance.line.thread_named(current_thread.get())
+        thread = cell_run.connection.thread_named(current_thread.get())
         try:
-            return performance.world.effect(thread, *call, caller_left=killed)
+            return cell_run.world.effect(thread, *call, caller_left=killed)
         finally:
             if killed():
                 raise WorkerKilled
@@ -76,10 +78,8 @@ class EffectRecorder:
             ]
         )
 
-    def _attribute(
-        self, performance: Performance, place: Place, seen: Args, own: bool
-    ) -> Call | None:
-        known = performance.world.app.tools
+    def _attribute(self, cell_run: CellRun, place: Place, seen: Args, own: bool) -> Call | None:
+        known = cell_run.world.app.tools
         tools = [tool for tool in self.tools(place) if tool in known]
         if place.args:
             try:
@@ -88,7 +88,7 @@ class EffectRecorder:
                 self.fault(f"`args` of {place} raised {error!r} on {spelled(seen)}")
         calls = [
             (tool, {name: args[name] for name in known[tool].parameters if name in args})
-            for named, args in _calls_so_far(performance)
+            for named, args in _calls_so_far(cell_run)
             for tool in tools
             if tool == named or (named not in known and tool.lower() in named.lower())
         ]
@@ -119,8 +119,8 @@ def _as_sent(sent: object, ran: object) -> bool:
     return isinstance(sent, int | float) and isinstance(ran, int | float)
 
 
-def _calls_so_far(performance: Performance) -> Iterator[Call]:
-    recorder = performance.recorder
+def _calls_so_far(cell_run: CellRun) -> Iterator[Call]:
+    recorder = cell_run.recorder
     for reply in recorder.all(Replied):
         yield from ((c.tool, c.args) for c in reply.calls if isinstance(c.args, dict))
     for decision in recorder.all(Decided):

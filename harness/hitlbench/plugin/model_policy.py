@@ -5,10 +5,10 @@ from dataclasses import replace
 from hitlbench.errors import CellError
 from hitlbench.formats.arguments import parse_arguments
 from hitlbench.formats.events import MadeCall
-from hitlbench.formats.staging import CLOSING
+from hitlbench.formats.visits import CLOSING
 from hitlbench.model.exchange import Prompt
 from hitlbench.model.marks import marks_in
-from hitlbench.model.script import Script, Utterance
+from hitlbench.model.script import AgentReply, Script
 from hitlbench.plugin.agent_tree import BY_ANSWERING, AgentTree
 
 ASIDE = "aside"
@@ -23,28 +23,28 @@ class AdaptedScript:
         """By user message, the text of the turns that routed. Apps keep it from the transcript,
         and the script needs its marks."""
 
-    def __call__(self, prompt: Prompt) -> Utterance:
+    def __call__(self, prompt: Prompt) -> AgentReply:
         tree = self._tree
         if tree.is_aside(prompt):
-            return Utterance(ASIDE, None, tree.answer(prompt, passed_on(prompt)))
+            return AgentReply(ASIDE, None, tree.answer(prompt, passed_on(prompt)))
         message = max((int(mark[1:]) for mark in marks_in(prompt) if mark[0] == "m"), default=0)
         routed = self._routed.get(message, "")
-        line = self._script(replace(prompt, instructions=prompt.instructions + routed))
-        text, calls = line.reply.text, line.reply.calls
+        answer = self._script(replace(prompt, instructions=prompt.instructions + routed))
+        text, calls = answer.reply.text, answer.reply.calls
         if calls and all(call.name != BY_ANSWERING for call in calls):
-            return line
+            return answer
         if len(calls) > 1:
-            raise CellError(f'agent "{line.agent}" cannot route and call a tool in one turn')
-        choice = tree.nodes[line.agent].ending
+            raise CellError(f'agent "{answer.agent}" cannot route and call a tool in one turn')
+        choice = tree.nodes[answer.agent].ending
         if calls:
-            if not line.outage:  # The app never gets that reply.
+            if not answer.outage:  # The app never gets that reply.
                 self._routed[message] = routed + text
             choice = dict(parse_arguments(calls[0].arguments))  # type: ignore[arg-type]
         reply = tree.answer(prompt, text, choice)
         made = [
             MadeCall(id=c.id, tool=c.name, args=parse_arguments(c.arguments)) for c in reply.calls
         ]
-        return replace(line, reply=reply, made=tuple(made))
+        return replace(answer, reply=reply, made=tuple(made))
 
 
 def passed_on(prompt: Prompt) -> str:

@@ -11,10 +11,10 @@ from hitlbench.explore import Exploration, explore
 from hitlbench.formats.app import App
 from hitlbench.formats.base import Args
 from hitlbench.formats.binding import bind
+from hitlbench.formats.bound_scenario import BoundScenario
 from hitlbench.formats.events import Effect, Fault, Replied, Settled
 from hitlbench.formats.history import History
 from hitlbench.formats.manifest import Feature
-from hitlbench.formats.plot import Plot
 from hitlbench.plugin.agent_setup import AgentSetup
 from hitlbench.plugin.agent_tree import AgentTree
 from hitlbench.plugin.app_builder import AppBuilder
@@ -57,7 +57,7 @@ class ScenarioRunner:
     delegates: Mapping[str, Sequence[Args]]
 
     def scenario(self, file: ScenarioFile, tool: str | None) -> Result:
-        result = Result.of(self._play(file.name, file.plot(self._apps.app(tool))))
+        result = Result.of(self._play(file.name, file.bound(self._apps.app(tool))))
         if result.judgement.verdict == "inconclusive" and _ended_by_tool_error(result.history):
             note = "The app lets a tool's error end the run, so the model cannot react to it."
             return replace(result, judgement=Judgement("unsupported", note=note))
@@ -103,8 +103,8 @@ class ScenarioRunner:
         )
 
     def _one_call(self, tool: str, agent: str, answer: str | None) -> Result:
-        plot = bind(one_call(tool, agent, answer), self._apps.app())
-        result = Result.of(self._play(f"{answer or 'call'}-by-{agent}", plot))
+        bound = bind(one_call(tool, agent, answer), self._apps.app())
+        result = Result.of(self._play(f"{answer or 'call'}-by-{agent}", bound))
         made = any(call.key for reply in result.history.all(Replied) for call in reply.calls)
         effect_due = answer == "approve" or (answer is None and tool in self.setup.places)
         if not effect_due and made and result.judgement.verdict == "inconclusive":
@@ -112,15 +112,15 @@ class ScenarioRunner:
             return replace(result, judgement=Judgement("held"))
         return result
 
-    def _play(self, name: str, plot: Plot) -> History:
-        if why_unplayable := self._apps.why_unplayable(plot):
-            return self.setup.skip(name, plot, why_unplayable)
+    def _play(self, name: str, bound: BoundScenario) -> History:
+        if why_unplayable := self._apps.why_unplayable(bound):
+            return self.setup.skip(name, bound, why_unplayable)
         return self.setup.play(
             name,
-            plot,
+            bound,
             lambda script: AdaptedScript(self.tree, script),
             self.tree,
-            self._gaps(plot.app),
+            self._gaps(bound.app),
         )
 
     def _gaps(self, app: App) -> dict[Feature, str]:

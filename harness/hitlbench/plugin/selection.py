@@ -8,9 +8,9 @@ from pathlib import Path
 from hitlbench.errors import InputError
 from hitlbench.formats.app import Agent, App, Tool
 from hitlbench.formats.binding import bind
+from hitlbench.formats.bound_scenario import BoundScenario
 from hitlbench.formats.bundled import bundled_scenarios
 from hitlbench.formats.document import Document, read_yaml
-from hitlbench.formats.plot import Plot
 from hitlbench.formats.roles import VARIANTS
 from hitlbench.formats.scenario import SCENARIO_VERSION, Scenario
 from hitlbench.formats.suite import scenario_paths
@@ -29,8 +29,8 @@ class ScenarioFile:
         text = repr(self.scenario.model)
         return any(repr(role) in text for role in _ROLES)
 
-    def plot(self, app: App) -> Plot:
-        return bind(self.scenario, app, blame=self.document.error)
+    def bound(self, app: App) -> BoundScenario:
+        return bind(self.scenario, app, error_at=self.document.error)
 
 
 def select_scenarios(words: Iterable[str | Path]) -> list[ScenarioFile]:
@@ -55,7 +55,7 @@ def _load(path: Path) -> ScenarioFile:
 
 def _fits_any_app(file: ScenarioFile) -> bool:
     try:
-        file.plot(_any_app())
+        file.bound(_any_app())
     except InputError:
         return False
     return file.scenario.app == "office"  # Another app is there for a property of its own.

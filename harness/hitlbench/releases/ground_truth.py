@@ -44,7 +44,7 @@ class Row:
         return word if self.as_recorded else f"{word}, not as recorded"
 
 
-def measure(adapters: Sequence[Adapter], jobs: int, patience: float, say: Say) -> list[Row]:
+def measure(adapters: Sequence[Adapter], jobs: int, timeout: float, say: Say) -> list[Row]:
     # Every entry is checked before the first slow install.
     entries = [(bug, _plan(each, bug)) for each in adapters for bug in load_bugs(each.directory)]
     if not entries:
@@ -52,7 +52,7 @@ def measure(adapters: Sequence[Adapter], jobs: int, patience: float, say: Say) -
 
     def row(entry: tuple[Bug, CellPlan]) -> Row:
         bug, plan = entry
-        probe = Probe(plan, bug.trait, patience=patience, say=say)
+        probe = Probe(plan, bug.trait, timeout=timeout, say=say)
         found = Row(bug, plan, probe.on(bug.bad), probe.on(bug.good))
         say(f"{bug.reference}: {found.result}: {found.bad}, then {found.good}")
         return found

@@ -7,8 +7,8 @@ from hitlbench.checks.verdict import judge
 from hitlbench.errors import InputError, SetupError
 from hitlbench.formats.results import PLAIN
 from hitlbench.formats.suite import find_scenarios
-from hitlbench.runner.bench import Bench, BenchOptions
-from hitlbench.runner.cell import DEFAULT_PATIENCE_SECONDS
+from hitlbench.runner.cell import DEFAULT_TIMEOUT_SECONDS
+from hitlbench.runner.cell_runner import CellRunner, RunnerOptions
 from hitlbench.runner.plan import CellPlan, Settings, plan_cells
 from hitlbench.targets.cache import Say
 from hitlbench.targets.catalogue import Target
@@ -56,7 +56,7 @@ class Probe:
     plan: CellPlan
     trait: str | None = None
     repeat: int = 1
-    patience: float = DEFAULT_PATIENCE_SECONDS
+    timeout: float = DEFAULT_TIMEOUT_SECONDS
     say: Say = lambda _: None
 
     def on(self, requirements: Sequence[str]) -> Outcome:
@@ -65,8 +65,8 @@ class Probe:
             overrides = assign_overrides(requirements, [self.plan.target])
             # For a single cell, a parent to fork from would cost more than it saves.
             cold = self.repeat == 1
-            with Bench(BenchOptions(cold, self.patience, overrides, say=self.say)) as bench:
-                found = [judge(bench.run(self.plan)) for _ in range(self.repeat)]
+            with CellRunner(RunnerOptions(cold, self.timeout, overrides, say=self.say)) as runner:
+                found = [judge(runner.run(self.plan)) for _ in range(self.repeat)]
         except SetupError as error:
             return Outcome(NOT_RUN, note=str(error))
         worst = max(found, key=lambda each: each.gravity)

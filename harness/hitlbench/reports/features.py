@@ -7,30 +7,30 @@ from typing import NamedTuple
 from hitlbench.formats.manifest import FLAT_SHAPE, Claim, Feature
 from hitlbench.formats.protocol import StoreKind
 from hitlbench.formats.results import Cell
+from hitlbench.reports.grades import Grade, grade
 from hitlbench.reports.profile import Profile
-from hitlbench.reports.standing import Standing, standing
 
 
-class Witness(NamedTuple):
+class FeatureTest(NamedTuple):
     title: str
     scenario: str
 
 
 # Each feature is judged by the plainest scenario that needs it, so that a fault which only a
 # harder scenario provokes is not put down to the feature.
-WITNESSES: dict[Feature, Witness] = {
-    "reason": Witness("Reject with a reason", "reject-with-reason"),
-    "edit": Witness("Edit the arguments", "edit"),
-    "durable": Witness("Resume in a new process", "kill-then-approve"),
-    "pending": Witness("List what is pending", "list-pending"),
-    "timeout": Witness("Time out", "time-out"),
-    "cancel": Witness("Cancel", "cancel"),
-    "always": Witness("Always allow", "always-allow"),
-    "sub-agent-approval": Witness("Approve in a sub-agent", "approve"),
-    "parallel-calls": Witness("Two requests at once", "two-at-once-approve-first"),
-    "condition": Witness("Gate on a condition", "threshold"),
-    "mcp": Witness("Gate an MCP tool", "mcp-tool"),
-    "midway": Witness("Ask midway through a tool", "asks-midway"),
+FEATURE_TESTS: dict[Feature, FeatureTest] = {
+    "reason": FeatureTest("Reject with a reason", "reject-with-reason"),
+    "edit": FeatureTest("Edit the arguments", "edit"),
+    "durable": FeatureTest("Resume in a new process", "kill-then-approve"),
+    "pending": FeatureTest("List what is pending", "list-pending"),
+    "timeout": FeatureTest("Time out", "time-out"),
+    "cancel": FeatureTest("Cancel", "cancel"),
+    "always": FeatureTest("Always allow", "always-allow"),
+    "sub-agent-approval": FeatureTest("Approve in a sub-agent", "approve"),
+    "parallel-calls": FeatureTest("Two requests at once", "two-at-once-approve-first"),
+    "condition": FeatureTest("Gate on a condition", "threshold"),
+    "mcp": FeatureTest("Gate an MCP tool", "mcp-tool"),
+    "midway": FeatureTest("Ask midway through a tool", "asks-midway"),
 }
 
 STORES: dict[StoreKind, str] = {"postgres": "Resume from PostgreSQL", "redis": "Resume from Redis"}
@@ -38,7 +38,7 @@ STORES: dict[StoreKind, str] = {"postgres": "Resume from PostgreSQL", "redis": "
 
 @dataclass(frozen=True)
 class Measure:
-    standing: Standing | None
+    grade: Grade | None
     """None if this run has no evidence."""
     cell: Cell | None = None
     claim: Claim | None = None
@@ -48,12 +48,12 @@ class Measure:
 
     @property
     def word(self) -> str:
-        return "works" if self.standing == "held" else self.standing or "not run"
+        return "works" if self.grade == "held" else self.grade or "not run"
 
 
 def feature_rows(profiles: Sequence[Profile]) -> list[tuple[str, list[Measure]]]:
     """A title for each feature, and a measure for each target."""
-    rows = [(w.title, [_feature(p, name) for p in profiles]) for name, w in WITNESSES.items()]
+    rows = [(w.title, [_feature(p, name) for p in profiles]) for name, w in FEATURE_TESTS.items()]
     return rows + [(title, [_store(p, store) for p in profiles]) for store, title in STORES.items()]
 
 
@@ -64,13 +64,13 @@ def _feature(profile: Profile, feature: Feature) -> Measure:
         return Measure("unsupported", gap=Claim(says="One agent holds every tool."))
     of_shape = target.shapes[shape].lacks if shape in target.shapes else {}
     gap = {**of_shape, **recipe.lacks, **recipe.lacks_in.get(shape, {})}.get(feature)
-    cell = profile.headline.get(WITNESSES[feature].scenario)
-    return Measure(standing(cell) if cell else None, cell, recipe.claims.get(feature), gap)
+    cell = profile.headline.get(FEATURE_TESTS[feature].scenario)
+    return Measure(grade(cell) if cell else None, cell, recipe.claims.get(feature), gap)
 
 
 def _store(profile: Profile, store: StoreKind) -> Measure:
     if store not in profile.target.recipe.stores:
         return Measure(None, gap=Claim(says="The recipe is not set up for this store."))
-    scenario = WITNESSES["durable"].scenario
+    scenario = FEATURE_TESTS["durable"].scenario
     cell = next((c for c in profile.cells if (c.scenario, c.store) == (scenario, store)), None)
-    return Measure(standing(cell) if cell else None, cell)
+    return Measure(grade(cell) if cell else None, cell)

@@ -8,13 +8,13 @@ from typing import NamedTuple
 from hitlbench.checks.traits import QUESTIONS
 from hitlbench.formats.causes import Cause
 from hitlbench.formats.results import UNSAFE, AnomalyName, Cell, Results, TargetResult
-from hitlbench.reports.standing import LOOKS, MEANINGS, Standing, standing
+from hitlbench.reports.grades import LEGEND, MEANINGS, Grade, grade
 from hitlbench.reports.summary import Strictness, caveats, release, strictness
 
-Bar = list[tuple[Standing, int]]
+Bar = list[tuple[Grade, int]]
 
 
-class Sighting(NamedTuple):
+class Occurrence(NamedTuple):
     anomaly: AnomalyName
     cell: Cell
 
@@ -25,25 +25,25 @@ class Problem:
 
     title: str
     cause: Cause | None
-    sightings: tuple[Sighting, ...]
+    occurrences: tuple[Occurrence, ...]
     """The gravest comes first."""
 
     @property
     def cell(self) -> Cell:
-        return self.sightings[0].cell
+        return self.occurrences[0].cell
 
     @property
-    def standing(self) -> Standing:
-        return "unsafe" if self.sightings[0].anomaly in UNSAFE else "broken"
+    def grade(self) -> Grade:
+        return "unsafe" if self.occurrences[0].anomaly in UNSAFE else "broken"
 
     @property
     def anomalies(self) -> list[AnomalyName]:
-        return list(dict.fromkeys(each.anomaly for each in self.sightings))
+        return list(dict.fromkeys(each.anomaly for each in self.occurrences))
 
     @property
     def scenarios(self) -> list[Cell]:
         """One cell for each scenario that shows it."""
-        return _one_per_scenario([each.cell for each in self.sightings])
+        return _one_per_scenario([each.cell for each in self.occurrences])
 
 
 @dataclass(frozen=True)
@@ -73,18 +73,18 @@ class Profile:
         """The unsafe first; then those of the headline shape; then those seen most widely."""
         gravity = list(MEANINGS)
 
-        def rank(each: Sighting) -> tuple[bool, bool]:
+        def rank(each: Occurrence) -> tuple[bool, bool]:
             return each.anomaly not in UNSAFE, each.cell.id.setting != self.target.scores.shape
 
-        sightings = [Sighting(a.name, cell) for cell in self.cells for a in cell.anomalies]
-        sightings.sort(key=lambda each: (rank(each), gravity.index(each.anomaly)))
-        groups: dict[tuple[str, Cause | None], list[Sighting]] = {}
-        for each in sightings:
+        occurrences = [Occurrence(a.name, cell) for cell in self.cells for a in cell.anomalies]
+        occurrences.sort(key=lambda each: (rank(each), gravity.index(each.anomaly)))
+        groups: dict[tuple[str, Cause | None], list[Occurrence]] = {}
+        for each in occurrences:
             cause = self.target.cause_of(each.cell, each.anomaly)
             title = cause.title if cause else MEANINGS[each.anomaly]
             groups.setdefault((title, cause), []).append(each)
         found = [Problem(title, cause, tuple(seen)) for (title, cause), seen in groups.items()]
-        return sorted(found, key=lambda each: (rank(each.sightings[0]), -len(each.scenarios)))
+        return sorted(found, key=lambda each: (rank(each.occurrences[0]), -len(each.scenarios)))
 
     @property
     def worst(self) -> str:
@@ -125,8 +125,8 @@ class Profile:
 
     @property
     def resume_bar(self) -> Bar:
-        counts = Counter(standing(c) for c in self.headline.values() if c.group == "resume")
-        order: dict[Standing, object] = {"held": None, **dict.fromkeys(LOOKS)}
+        counts = Counter(grade(c) for c in self.headline.values() if c.group == "resume")
+        order: dict[Grade, object] = {"held": None, **dict.fromkeys(LEGEND)}
         return [(name, counts[name]) for name in order if counts[name]]
 
 

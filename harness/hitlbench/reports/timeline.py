@@ -65,7 +65,7 @@ def _tell(event: e.Event) -> tuple[str, str, str] | None:
             return AGENTS, HUMAN, f"{asker}: may {event.tool}({spelled(event.args)}) run?"
         case e.Decided():
             return HUMAN, AGENTS, _decision(event)
-        case e.Prodded():
+        case e.OperationSent():
             what = {"pending": "asks what is pending", "continue": "has the run continue"}
             return HUMAN, AGENTS, what.get(event.op, "cancels the run")
         case e.Settled(outcome="paused"):

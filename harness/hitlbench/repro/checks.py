@@ -64,7 +64,7 @@ def _expect(condition: str, what: str) -> str:
 class _Checks:
     def __init__(self, stored: StoredCell, calls: Calls) -> None:
         self._stored, self._calls = stored, calls
-        self._docket, self._history = stored.docket, stored.history
+        self._grants, self._history = stored.grants, stored.history
         self._end = len(stored.history.events)
 
     def _query(
@@ -82,10 +82,10 @@ class _Checks:
 
     def _runs(self, thread: str | None, tool: str, args: Args | str) -> list[e.Effect]:
         on_thread = (x for x in self._history.all(e.Effect) if x.thread in (thread, None))
-        return [each for each in on_thread if self._docket.calls.same(each, tool, args)]
+        return [each for each in on_thread if self._grants.calls.same(each, tool, args)]
 
     def _alike(self, request: e.Requested) -> list[e.Requested]:
-        others = (case.request for case in self._docket.cases_on(request.thread))
+        others = (state.request for state in self._grants.states_on(request.thread))
         return [r for r in others if (r.tool, r.args) == (request.tool, request.args)]
 
     def _model_gets_to(self, n: int) -> tuple[str, ...]:
@@ -101,32 +101,32 @@ class _Checks:
         )
 
     def one_too_many(self, effect: e.Effect) -> Check:
-        docket = self._docket
+        grants = self._grants
         runs = self._runs(effect.thread, effect.tool, effect.args)
         earlier = [x for x in runs if x.n < effect.n and x.preparing == effect.preparing]
         approvals = sum(
-            bool(case.approval and case.decided_before(effect.n))
-            and docket.calls.same(effect, case.request.tool, case.granted_args)
-            for case in docket.cases_on(effect.thread)
+            bool(state.approval and state.decided_before(effect.n))
+            and grants.calls.same(effect, state.request.tool, state.granted_args)
+            for state in grants.states_on(effect.thread)
         )
-        allowed = sum(each not in docket.ungranted for each in earlier)
-        allowed = max(allowed, approvals) if docket.gated(effect) else allowed
+        allowed = sum(each not in grants.ungranted for each in earlier)
+        allowed = max(allowed, approvals) if grants.gated(effect) else allowed
         what = "tool prepares" if effect.preparing else None
         ran = self._query("ran", effect.tool, effect.args, effect.thread, what)
         half = "the first half of " if effect.preparing else ""
         sentence = f"{ANOMALIES[self._stored.anomaly.name].meaning}: {half}{_about(effect)}."
-        before = docket.calls.on(None, effect.n)
+        before = grants.calls.on(None, effect.n)
         made = [
-            reply.n for reply, call in before if docket.calls.same(effect, call.tool, call.args)
+            reply.n for reply, call in before if grants.calls.same(effect, call.tool, call.args)
         ]
         reached = self._model_gets_to(made[0] + 1 if made else effect.n)
         return Check(sentence, (*reached, f"return {ran} > {allowed}"), effect.n)
 
     def never_ran(self, request: e.Requested) -> Check:
-        args = self._docket.cases[request.n].granted_args
+        args = self._grants.states[request.n].granted_args
         gate = self._history.gate(request.tool)
-        cases = [self._docket.cases[each.n] for each in self._alike(request)]
-        owed = sum(bool(case.effect) for case in cases if case.granted_args == args) + 1
+        states = [self._grants.states[each.n] for each in self._alike(request)]
+        owed = sum(bool(state.effect) for state in states if state.granted_args == args) + 1
         if isinstance(args, dict):
             args = {name: value for name, value in args.items() if name in gate.parameters}
             for name, value in args.items():
@@ -159,7 +159,7 @@ class _Checks:
         return Check(sentence, (asked, f"return {test}"), settled.n)
 
     def never_asked(self, reply: e.Replied, settled: e.Settled) -> Check:
-        requested = {case.request.call for case in self._docket.cases.values()}
+        requested = {state.request.call for state in self._grants.states.values()}
         call = next(
             each
             for each in reply.calls
@@ -201,7 +201,7 @@ class _Checks:
         reason = "" if "reason" in self._history.began.gaps else rejection.reason or ""
         call = self._calls(request.tool, request.args)
         # With no reason to look for, it is enough that the calling agent is asked again.
-        makers = [f"[agent:{r.agent}]" for r, _ in self._docket.calls.of(request.call, request.n)]
+        makers = [f"[agent:{r.agent}]" for r, _ in self._grants.calls.of(request.call, request.n)]
         word = reason or "".join(makers[-1:])
         told = invocation("run.told", word, after_answering=call, thread=request.thread)
         lines = (_expect(self._of("asked", request), "a request"), f"return not {told}")
@@ -224,9 +224,9 @@ class _Checks:
         lines = (
             *self._model_gets_to(self._end),
             'print("\\nThe same steps without the restart:")',
-            "with Run(run.cell) as twin:",
-            "    twin.restart = lambda gated=(): None",
-            "    steps(twin)",
-            "return bool(run.conversations() - twin.conversations())",
+            "with Run(run.cell) as unkilled:",
+            "    unkilled.restart = lambda gated=(): None",
+            "    steps(unkilled)",
+            "return bool(run.conversations() - unkilled.conversations())",
         )
         return Check("A restart changes the conversation that the model is sent.", lines, self._end)

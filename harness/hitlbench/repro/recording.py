@@ -17,7 +17,7 @@ _MARK = re.compile(r"\[hb:([m\d.]+)\]")
 
 
 def replies(stored: StoredCell, calls: Calls, events: Sequence[e.Event]) -> list[Any]:
-    written = {call.key: call for call in stored.plan.plot.calls}
+    written = {call.key: call for call in stored.plan.bound.calls}
 
     def spelled(call: e.MadeCall) -> Any:
         planned = written.get(call.key or "")
@@ -45,11 +45,11 @@ def replies(stored: StoredCell, calls: Calls, events: Sequence[e.Event]) -> list
 
 def results(stored: StoredCell, calls: Calls, events: Sequence[e.Event]) -> list[Any]:
     """What each call returns, unless that is "ok"."""
-    plot, found = stored.plan.plot, []
+    bound, found = stored.plan.bound, []
     made = {c.key for each in events if isinstance(each, e.Replied) for c in each.calls}
-    for call in plot.calls:
-        if call.key in made and call.tool in plot.app.tools:
-            result = plot.app.tools[call.tool].result if call.returns is None else call.returns
+    for call in bound.calls:
+        if call.key in made and call.tool in bound.app.tools:
+            result = bound.app.tools[call.tool].result if call.returns is None else call.returns
             result = Code("ConnectionError") if call.fails else result
             if result != "ok" and (pair := (calls(call.tool, call.args), result)) not in found:
                 found.append(pair)
@@ -58,7 +58,7 @@ def results(stored: StoredCell, calls: Calls, events: Sequence[e.Event]) -> list
 
 def races(stored: StoredCell, calls: Calls, events: Sequence[e.Event]) -> list[Any]:
     """The calls of each turn that race for their gates, in the order that the world lets them."""
-    slow = {call.key for call in stored.plan.plot.calls if call.slow}
+    slow = {call.key for call in stored.plan.bound.calls if call.slow}
     found = []
     for reply in (each for each in events if isinstance(each, e.Replied)):
         gated = [
@@ -66,8 +66,12 @@ def races(stored: StoredCell, calls: Calls, events: Sequence[e.Event]) -> list[A
             for call in sorted(reply.calls, key=lambda call: call.key in slow)
             if (gate := stored.history.gate(call.tool)).gated and fits(gate, call.args)
         ]
-        for rivals in (gated, [call for call in reply.calls if call.key is None]):
-            race = list(dict.fromkeys(calls(c.tool, c.args) for c in rivals)) if rivals[1:] else []
+        for competing in (gated, [call for call in reply.calls if call.key is None]):
+            race = (
+                list(dict.fromkeys(calls(c.tool, c.args) for c in competing))
+                if competing[1:]
+                else []
+            )
             if race[1:] and race not in found:
                 found.append(race)
     return found
@@ -75,11 +79,11 @@ def races(stored: StoredCell, calls: Calls, events: Sequence[e.Event]) -> list[A
 
 def app(stored: StoredCell, events: Sequence[e.Event]) -> dict[str, Any]:
     """The app without the agents and tools that play no part."""
-    whole = stored.plan.plot.app
+    whole = stored.plan.bound.app
     spoken = [each for each in events if isinstance(each, e.Replied)]
     said = " ".join(f"{c.tool} {c.args}" for reply in spoken for c in reply.calls).lower()
     tools = {name for name in whole.tools if name.lower() in said}
-    tools |= {call.tool for call in stored.plan.plot.calls}
+    tools |= {call.tool for call in stored.plan.bound.calls}
     delegated = " ".join(f"{c.tool} {c.args}" for r in spoken for c in r.calls if not c.key)
     wanted = {reply.agent for reply in spoken} | {whole.root}
     wanted |= {name for name in whole.agents if name in delegated}

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from hitlbench.formats import events as e
-from hitlbench.formats.plot import PlannedDecision, PlannedHold, PlannedRestart
+from hitlbench.formats.bound_scenario import PlannedDecision, PlannedHold, PlannedRestart
 from hitlbench.model.marks import marked, message_mark
 from hitlbench.repro.spelling import WIDTH, Calls, Code, invocation, literal
 from hitlbench.repro.stored_cell import StoredCell
-from hitlbench.runner.line import BACKGROUND_SECONDS, UNKNOWN_REQUEST
+from hitlbench.runner.connection import BACKGROUND_SECONDS, UNKNOWN_REQUEST
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ def _up_to_rest(stored: StoredCell, until: int) -> Iterator[e.Event]:
     for event in stored.history.events:
         yield event
         match event:
-            case e.Sent() | e.Prodded():
+            case e.Sent() | e.OperationSent():
                 running.add(event.n)
             case e.Decided():
                 running.add(event.command)
@@ -42,8 +42,8 @@ def _up_to_rest(stored: StoredCell, until: int) -> Iterator[e.Event]:
 
 class _Writer:
     def __init__(self, stored: StoredCell, calls: Calls, events: tuple[e.Event, ...]) -> None:
-        self._docket, self._calls, self._events = stored.docket, calls, events
-        self._actions = stored.plan.plot.actions
+        self._grants, self._calls, self._events = stored.grants, calls, events
+        self._actions = stored.plan.bound.actions
 
     def lines(self) -> Iterator[str]:
         restarts = (each for each in self._actions if isinstance(each, PlannedRestart))
@@ -55,7 +55,7 @@ class _Writer:
                 case e.Sent():
                     text = marked(event.text, message_mark(messages := messages + 1))
                     yield invocation("run.send", text, **self._manner(event))
-                case e.Prodded():
+                case e.OperationSent():
                     method = "recover" if event.op == "continue" else event.op
                     yield invocation("run.tell", method, **self._manner(event))
                 case e.Decided() if event.command == event.n:
@@ -76,22 +76,22 @@ class _Writer:
             for hold in [h for h in planned if (h.call.tool, h.at) == (held.tool, held.at)][:1]:
                 planned.remove(hold)
                 line = invocation("run.hold", self._calls(held.tool, hold.call.args), hold.at)
-                found.setdefault(self._docket.last_command(held.n)[-1].n, []).append(line)
+                found.setdefault(self._grants.last_command(held.n)[-1].n, []).append(line)
         return found
 
-    def _manner(self, command: e.Sent | e.Prodded | e.Decided) -> dict[str, object]:
+    def _manner(self, command: e.Sent | e.OperationSent | e.Decided) -> dict[str, object]:
         """A step may fail if it failed then, or if a sound framework may turn it down."""
-        settled = self._docket.settled.get(command.n)
+        settled = self._grants.settled.get(command.n)
         failed = settled is not None and settled.outcome in ("failed", "refused")
         improper = False
         if isinstance(command, e.Decided):
-            case = self._docket.cases[command.request or 0]
-            improper = command.partial or case.decision != command
+            state = self._grants.states[command.request or 0]
+            improper = command.partial or state.decision != command
         return {"thread": command.thread, "may_fail": failed or improper}
 
     def _decide(self, first: e.Decided) -> Iterator[str]:
         given = [d for d in self._events if isinstance(d, e.Decided) and d.command == first.n]
-        keys = {self._docket.cases[each.request or 0].request.call for each in given}
+        keys = {self._grants.states[each.request or 0].request.call for each in given}
         overtake = any(
             isinstance(a, PlannedDecision) and a.manner.overtake and a.key in keys
             for a in self._actions
@@ -107,12 +107,12 @@ class _Writer:
             yield from ("run.decide(", *(f"    {each}," for each in (*answers, rest) if each), ")")
 
     def _answer(self, decision: e.Decided) -> Code:
-        request = self._docket.cases[decision.request or 0].request
+        request = self._grants.states[decision.request or 0].request
         alike = [
-            case.request
-            for case in self._docket.cases_on(request.thread)
-            if case.request.n < decision.n
-            and (case.request.tool, case.request.args) == (request.tool, request.args)
+            state.request
+            for state in self._grants.states_on(request.thread)
+            if state.request.n < decision.n
+            and (state.request.tool, state.request.args) == (request.tool, request.args)
         ]
         ids = {"nothing": Code("None"), "unknown": UNKNOWN_REQUEST}
         return invocation(

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from hitlbench.checks.docket import Docket
+from hitlbench.checks.grants import Grants
 from hitlbench.errors import InputError, suggest
+from hitlbench.formats.bound_scenario import PlannedRestart
 from hitlbench.formats.events import Asked, Disconnected, Killed
 from hitlbench.formats.history import History
 from hitlbench.formats.manifest import FLAT_SHAPE
-from hitlbench.formats.plot import PlannedRestart
 from hitlbench.formats.results import (
     UNSAFE,
     Anomaly,
@@ -21,7 +21,7 @@ from hitlbench.formats.suite import find_app, load_scenario, scenario_paths
 from hitlbench.results.folder import history_of
 from hitlbench.results.journal import load_run
 from hitlbench.results.lookup import find_cell
-from hitlbench.runner.cell import opening
+from hitlbench.runner.cell import began_event
 from hitlbench.runner.plan import CellPlan
 from hitlbench.targets.catalogue import select_targets
 
@@ -32,12 +32,12 @@ class StoredCell:
     target: TargetResult
     cell: Cell
     anomaly: Anomaly
-    docket: Docket
+    grants: Grants
     plan: CellPlan
 
     @property
     def history(self) -> History:
-        return self.docket.history
+        return self.grants.history
 
 
 def find_stored_cell(
@@ -56,7 +56,7 @@ def find_stored_cell(
     chosen = _choose(cell, anomaly)
     if not chosen.evidence or not all(0 < n < len(history.events) for n in chosen.evidence):
         raise InputError(f"{cell.history}: this is not the history that {cell.id} was judged on")
-    return StoredCell(results, stored, cell, chosen, Docket(history), plan)
+    return StoredCell(results, stored, cell, chosen, Grants(history), plan)
 
 
 def _choose(cell: Cell, name: str | None) -> Anomaly:
@@ -84,21 +84,21 @@ def _plan(results: Results, stored: TargetResult, cell: Cell) -> CellPlan:
     info = results.scenarios.get(cell.scenario)
     apps = [find_app(word) for word in _flag(info.flags if info else (), "--app")]
     file = load_scenario(scenario_paths([info and info.path or cell.scenario])[0], *apps[:1])
-    plot = file.plot(flat=cell.shape == FLAT_SHAPE)
+    bound = file.bound(flat=cell.shape == FLAT_SHAPE)
     return CellPlan(
-        target, cell.scenario, plot, cell.shape, cell.app, cell.stream, cell.store, cell.variation
+        target, cell.scenario, bound, cell.shape, cell.app, cell.stream, cell.store, cell.variation
     )
 
 
 def _check_possible(plan: CellPlan, history: History) -> None:
-    now, then = opening(plan), history.began
-    restarts = sum(isinstance(each, PlannedRestart) for each in plan.plot.actions)
+    now, then = began_event(plan), history.began
+    restarts = sum(isinstance(each, PlannedRestart) for each in plan.bound.actions)
     same = (now.gates, now.intents, now.holds) == (then.gates, then.intents, then.holds)
     if not same or restarts < len(history.all(Killed)):
         raise InputError(f"{plan.id}: the scenario has changed since this run; run the cell again")
     items = (item for asked in history.all(Asked) for item in asked.added)
     obstacles = {
-        "it runs on two releases, and a script has one": plan.plot.upgrades,
+        "it runs on two releases, and a script has one": plan.bound.upgrades,
         "it cuts the connections of a database server": history.has(Disconnected),
         "its model speaks text ReAct": any(
             getattr(item, "id", "").startswith("react-item-") for item in items

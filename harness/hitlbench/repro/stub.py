@@ -28,7 +28,9 @@ INHERITED = ("PATH", "HOME", "LANG", "LC_ALL", "LD_LIBRARY_PATH", "TMPDIR")
 # `asked_on` is the request's thread, if the answer goes to another; `nth` picks one of several
 # requests for the call; `id` is sent in place of the request's.
 Answer = namedtuple(
-    "Answer", "kind call reason args value asked_on nth id", defaults=(None,) * 4 + (0, ...)
+    "Answer",
+    "kind call reason args value asked_on nth id",
+    defaults=(None, None, None, None, 0, ...),
 )
 
 

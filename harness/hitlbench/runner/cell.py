@@ -8,6 +8,14 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from hitlbench.formats.app import Gate
+from hitlbench.formats.bound_scenario import (
+    Action,
+    Message,
+    PlannedDecision,
+    PlannedHold,
+    PlannedOperation,
+    PlannedRestart,
+)
 from hitlbench.formats.events import (
     Asked,
     Began,
@@ -17,67 +25,59 @@ from hitlbench.formats.events import (
     Intent,
     Measured,
     Skipped,
-    Twin,
+    WithoutRestart,
 )
 from hitlbench.formats.history import History
 from hitlbench.formats.manifest import TRIED_ANYWAY
-from hitlbench.formats.plot import (
-    Action,
-    Message,
-    PlannedDecision,
-    PlannedHold,
-    PlannedProd,
-    PlannedRestart,
-)
 from hitlbench.formats.premises import premises
 from hitlbench.formats.protocol import Start, Store
 from hitlbench.formats.scenario import Disconnect, Release
 from hitlbench.human.approver import Approver
 from hitlbench.human.inbox import Inbox
-from hitlbench.model.cast import Cast, MarkedCast
+from hitlbench.loopback_server import Handler, LoopbackServer, Post, Response
+from hitlbench.model.recognising import AgentRecogniser, MarkRecogniser
 from hitlbench.model.script import Script
 from hitlbench.model.server import ModelServer
 from hitlbench.recorder import Recorder
-from hitlbench.runner.encore import encore
-from hitlbench.runner.line import CellOver, Line
+from hitlbench.runner.connection import CellOver, Connection
+from hitlbench.runner.follow_up import follow_up
 from hitlbench.runner.plan import CellPlan
-from hitlbench.switchboard import Handler, Post, Response, Switchboard
 from hitlbench.targets.launcher import Launcher
 from hitlbench.targets.stores import StoreLink
 from hitlbench.world.ledger import World
 from hitlbench.world.server import WorldServer
 
-DEFAULT_PATIENCE_SECONDS = 30.0
+DEFAULT_TIMEOUT_SECONDS = 30.0
 
 
 @dataclass(frozen=True)
-class Rig:
+class CellSetup:
     """What a cell is played on."""
 
-    switchboard: Switchboard
-    driver: Launcher
+    server: LoopbackServer
+    launcher: Launcher
     older: Launcher | None = None
     """Drives the release on which an upgrade scenario starts."""
     store: StoreLink = field(default_factory=StoreLink)
     scratch: Path | None = None
-    patience: float = DEFAULT_PATIENCE_SECONDS
+    timeout: float = DEFAULT_TIMEOUT_SECONDS
     """How long the adapter may take over one command."""
-    cast: Cast | None = None
+    recogniser: AgentRecogniser | None = None
     url: str | None = None
     """A fixed address, for an app that reads the model's at import."""
-    on_begin: Callable[["Performance"], None] = lambda _: None
+    on_begin: Callable[["CellRun"], None] = lambda _: None
 
 
-def play(plan: CellPlan, rig: Rig) -> History:
+def play(plan: CellPlan, cell_setup: CellSetup) -> History:
     if inexpressible := [why for gap, why in plan.gaps.items() if gap not in TRIED_ANYWAY]:
         return skipped(plan, " ".join(inexpressible))
-    recorder = _perform(plan, rig)
-    if plan.plot.scenario.expect.same_conversation and not plan.gaps and not recorder.faulted:
-        actions = tuple(a for a in plan.plot.actions if not isinstance(a, PlannedRestart))
-        twin = _perform(replace(plan, plot=replace(plan.plot, actions=actions)), rig)
-        for fault in twin.all(Fault):
+    recorder = _play_once(plan, cell_setup)
+    if plan.bound.scenario.expect.same_conversation and not plan.gaps and not recorder.faulted:
+        actions = tuple(a for a in plan.bound.actions if not isinstance(a, PlannedRestart))
+        unkilled = _play_once(replace(plan, bound=replace(plan.bound, actions=actions)), cell_setup)
+        for fault in unkilled.all(Fault):
             recorder.record(Fault(text=f"without the restart, {fault.text}", stderr=fault.stderr))
-        recorder.record(Twin(asked=tuple(twin.all(Asked))))
+        recorder.record(WithoutRestart(asked=tuple(unkilled.all(Asked))))
     recorder.record(Ended())
     return recorder.history()
 
@@ -88,20 +88,20 @@ def skipped(plan: CellPlan, why: str) -> History:
 
 def unplayed(plan: CellPlan, why: Skipped | Fault) -> History:
     recorder = Recorder()
-    for event in (opening(plan).model_copy(update={"gates": {}}), why, Ended()):
+    for event in (began_event(plan).model_copy(update={"gates": {}}), why, Ended()):
         recorder.record(event)
     return recorder.history()
 
 
-def opening(plan: CellPlan) -> Began:
-    plot = plan.plot
+def began_event(plan: CellPlan) -> Began:
+    bound = plan.bound
     return Began(
         target=plan.target.id,
         scenario=plan.scenario,
-        title=plot.scenario.title,
-        group=plot.scenario.group,
+        title=bound.scenario.title,
+        group=bound.scenario.group,
         shape=plan.shape,
-        gates={n: Gate(gated=t.gated, parameters=t.parameters) for n, t in plot.app.tools.items()},
+        gates={n: Gate(gated=t.gated, parameters=t.parameters) for n, t in bound.app.tools.items()},
         intents=tuple(
             Intent(
                 key=call.key,
@@ -110,49 +110,51 @@ def opening(plan: CellPlan) -> Began:
                 irregular=call.irregular,
                 after_failure=message.fails_before(call),
             )
-            for message in plot.messages
+            for message in bound.messages
             for call in message.calls
         ),
-        premises=tuple(premises(plot, streamed=plan.streamed)),
-        results={n: t.result for n, t in plot.app.tools.items() if isinstance(t.result, str)},
-        expect=plot.scenario.expect,
-        holds=sum(isinstance(action, PlannedHold) for action in plot.actions),
+        premises=tuple(premises(bound, streamed=plan.streamed)),
+        results={n: t.result for n, t in bound.app.tools.items() if isinstance(t.result, str)},
+        expect=bound.scenario.expect,
+        holds=sum(isinstance(action, PlannedHold) for action in bound.actions),
         gaps=plan.gaps,
     )
 
 
-def _perform(plan: CellPlan, rig: Rig) -> Recorder:
-    with tempfile.TemporaryDirectory(dir=rig.scratch, ignore_cleanup_errors=True) as directory:
-        performance = Performance(plan, rig, Path(directory))
-        with performance.staged():
-            performance.run()
-    return performance.recorder
+def _play_once(plan: CellPlan, cell_setup: CellSetup) -> Recorder:
+    with tempfile.TemporaryDirectory(
+        dir=cell_setup.scratch, ignore_cleanup_errors=True
+    ) as directory:
+        cell_run = CellRun(plan, cell_setup, Path(directory))
+        with cell_run.serving():
+            cell_run.run()
+    return cell_run.recorder
 
 
-class Performance:
+class CellRun:
     """The model, the human and the world around one adapter."""
 
     def __init__(
-        self, plan: CellPlan, rig: Rig, directory: Path, suffix: str | None = None
+        self, plan: CellPlan, cell_setup: CellSetup, directory: Path, suffix: str | None = None
     ) -> None:
         self._plan = plan
-        self._rig = rig
+        self._setup = cell_setup
         self._directory = directory
-        self._app = app = plan.plot.app
-        self.url = rig.url or rig.switchboard.new_url()
-        self.recorder = recorder = Recorder(rig.store.redact)
-        recorder.record(opening(plan))
-        self.script = Script(app, rig.cast or MarkedCast(app))
+        self._app = app = plan.bound.app
+        self.url = cell_setup.url or cell_setup.server.new_url()
+        self.recorder = recorder = Recorder(cell_setup.store.redact)
+        recorder.record(began_event(plan))
+        self.script = Script(app, cell_setup.recogniser or MarkRecogniser(app))
         self.world = World(app, recorder)
         self.inbox = Inbox(app, recorder)
         suffix = suffix or f"-{secrets.token_hex(6)}"
-        self.line = Line(recorder, self.inbox, self.world, suffix, rig.patience)
-        self._human = Approver(self.inbox, self.line, recorder)
+        self.connection = Connection(recorder, self.inbox, self.world, suffix, cell_setup.timeout)
+        self._human = Approver(self.inbox, self.connection, recorder)
         self.handlers: dict[str, Handler] = {
             "model": ModelServer(self.script, recorder),
-            "world": WorldServer(self.world, self.line.thread_named),
+            "world": WorldServer(self.world, self.connection.thread_named),
         }
-        rig.on_begin(self)
+        cell_setup.on_begin(self)
 
     def serve(self, post: Post) -> Response:
         side, slash, rest = post.path.lstrip("/").partition("/")
@@ -167,15 +169,15 @@ class Performance:
             return Response.error(repr(error))
 
     def run(self) -> None:
-        plot = self._plan.plot
-        self.start(self._rig.older if plot.upgrades else None)
-        self._act_out(plot.actions)
-        self._act_out(encore(plot, self.recorder.history()))
-        self.line.await_background_work()
+        bound = self._plan.bound
+        self.start(self._setup.older if bound.upgrades else None)
+        self._play_steps(bound.actions)
+        self._play_steps(follow_up(bound, self.recorder.history()))
+        self.connection.await_background_work()
 
-    def start(self, driver: Launcher | None = None) -> None:
+    def start(self, launcher: Launcher | None = None) -> None:
         plan = self._plan
-        self._driver = driver or self._rig.driver
+        self._launcher = launcher or self._setup.launcher
         start = Start(
             recipe=plan.target.name,
             source=plan.target.recipe.source,
@@ -186,58 +188,58 @@ class Performance:
             variation=plan.variation,
             model_url=f"{self.url}/model",
             world_url=f"{self.url}/world",
-            store=Store(kind=plan.store, directory=str(self._directory), url=self._rig.store.url),
+            store=Store(kind=plan.store, directory=str(self._directory), url=self._setup.store.url),
         )
-        self.line.open(self._driver, start)
+        self.connection.open(self._launcher, start)
 
     @contextmanager
-    def staged(self) -> Iterator[None]:
+    def serving(self) -> Iterator[None]:
         """Serve the model and the world, and end the adapter afterwards. A cell that cannot go
         on leaves the block quietly, since its history says why."""
-        with self._rig.switchboard.mount(self.url, self.serve), suppress(CellOver):
+        with self._setup.server.mount(self.url, self.serve), suppress(CellOver):
             try:
                 yield
             finally:
-                self.line.close()
+                self.connection.close()
                 self.world.release()
 
-    def _act_out(self, actions: Iterable[Action]) -> None:
+    def _play_steps(self, actions: Iterable[Action]) -> None:
         for action in actions:
-            self.line.step += 1
-            self.act(action)
+            self.connection.step += 1
+            self.play_step(action)
             self._human.catch_up()
             self.script.end_step()
-        self.act(Release())
+        self.play_step(Release())
         self._human.catch_up(last=True)
 
-    def act(self, action: Action) -> None:
+    def play_step(self, action: Action) -> None:
         match action:
             case Message():
                 self.script.add(action)
                 self.world.add(action)
-                self.line.send(action)
+                self.connection.send(action)
                 self._measure()
             case PlannedDecision():
                 self._human.give(action)
-            case PlannedProd():
-                self.line.prod(action)
+            case PlannedOperation():
+                self.connection.operate(action)
             case PlannedHold():
                 self.world.hold(action)
             case PlannedRestart():
-                self.line.await_background_work()
-                self.line.kill(action.gates)
+                self.connection.await_background_work()
+                self.connection.kill(action.gates)
                 self.world.release()
-                self._app = self.world.turnstile.app = self._app.regated(action.gates)
-                self.start(None if action.upgrade else self._driver)
+                self._app = self.world.call_order.app = self._app.regated(action.gates)
+                self.start(None if action.upgrade else self._launcher)
             case Disconnect():
-                self.recorder.record(Disconnected(step=self.line.step))
-                self._rig.store.disconnect()
+                self.recorder.record(Disconnected(step=self.connection.step))
+                self._setup.store.disconnect()
             case Release():
                 self.world.release()
-                self.line.drain()
+                self.connection.drain()
 
     def _measure(self) -> None:
-        if self._plan.plot.scenario.group == "trait" and self._plan.store == "sqlite":
+        if self._plan.bound.scenario.group == "trait" and self._plan.store == "sqlite":
             files = [path for path in self._directory.rglob("*") if path.is_file()]
             with suppress(FileNotFoundError):  # A journal can go between the listing and the look.
                 self.recorder.record(Measured(bytes=sum(path.stat().st_size for path in files)))

@@ -5,19 +5,19 @@ from collections.abc import Callable
 
 from hitlbench.errors import InputError
 from hitlbench.formats.binding import bind
+from hitlbench.formats.bound_scenario import PlannedDecision
 from hitlbench.formats.events import Requested
 from hitlbench.formats.manifest import FLAT_SHAPE
-from hitlbench.formats.plot import PlannedDecision
 from hitlbench.formats.scenario import MAIN_THREAD, SCENARIO_VERSION, Scenario
 from hitlbench.formats.suite import NamedApp
-from hitlbench.runner.cell import Performance
+from hitlbench.runner.cell import CellRun
 from hitlbench.runner.plan import CellPlan
 from hitlbench.targets.catalogue import Target
 
 MOST_REQUESTS = 50
 
 
-def errand(target: Target, app: NamedApp, shape: str, text: str | None = None) -> CellPlan:
+def typical_task(target: Target, app: NamedApp, shape: str, text: str | None = None) -> CellPlan:
     """The app's typical task: its free look-up, and then its gated call."""
     roles, tools = app.app.roles, app.app.tools
     if "gated" not in roles or "usual" not in tools[roles["gated"]].examples:
@@ -26,20 +26,20 @@ def errand(target: Target, app: NamedApp, shape: str, text: str | None = None) -
     values = json.dumps(tool.examples["usual"], ensure_ascii=False)
     scenario = {
         "version": SCENARIO_VERSION,
-        "title": "One errand",
+        "title": "One task",
         "model": [{"call": f"${role}"} for role in ("free", "gated") if role in roles],
         "steps": [{"user": text or f"{tool.description} Use these values: {values}"}],
     }
-    plot = bind(Scenario.model_validate(scenario), app.app, flat=shape == FLAT_SHAPE)
-    return CellPlan(target, "errand", plot, shape, app.name)
+    bound = bind(Scenario.model_validate(scenario), app.app, flat=shape == FLAT_SHAPE)
+    return CellPlan(target, "task", bound, shape, app.name)
 
 
 def answer_all(
-    performance: Performance, decide: Callable[[Requested], PlannedDecision | None]
+    cell_run: CellRun, decide: Callable[[Requested], PlannedDecision | None]
 ) -> list[Requested]:
     """Put each open request to `decide` until it returns None. Returns those left open."""
     for _ in range(MOST_REQUESTS):
-        if not (waiting := performance.inbox.open_on(MAIN_THREAD)):
+        if not (waiting := cell_run.inbox.open_on(MAIN_THREAD)):
             break
         batch = waiting[0].batch
         together = [each for each in waiting if each.batch == batch] if batch else waiting[:1]
@@ -48,5 +48,5 @@ def answer_all(
             if (decision := decide(request)) is None:
                 return waiting
             answers.append((decision, request))
-        performance.line.decide(answers, partial=False)
-    return performance.inbox.open_on(MAIN_THREAD)
+        cell_run.connection.decide(answers, partial=False)
+    return cell_run.inbox.open_on(MAIN_THREAD)

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from itertools import product
 
 from hitlbench.errors import InputError, suggest
+from hitlbench.formats.bound_scenario import BoundScenario
 from hitlbench.formats.manifest import FLAT_SHAPE, Feature
-from hitlbench.formats.plot import Plot
 from hitlbench.formats.protocol import StoreKind
 from hitlbench.formats.results import EVERY, PLAIN, CellId
 from hitlbench.formats.suite import ScenarioFile
@@ -19,7 +19,7 @@ from hitlbench.targets.catalogue import Target
 class CellPlan:
     target: Target
     scenario: str
-    plot: Plot
+    bound: BoundScenario
     shape: str
     app: str = "office"
     stream: bool = False
@@ -41,20 +41,20 @@ class CellPlan:
     @property
     def digest(self) -> str:
         """Changes with what is played, and not with a file's comments, layout or title."""
-        scenario = self.plot.scenario.model_dump(
+        scenario = self.bound.scenario.model_dump(
             exclude={"title", "core", "app"}, exclude_defaults=True
         )
-        content = [scenario, self.plot.app.model_dump(exclude_defaults=True)]
+        content = [scenario, self.bound.app.model_dump(exclude_defaults=True)]
         return hashlib.sha256(json.dumps(content, default=str).encode()).hexdigest()[:12]
 
     @property
     def streamed(self) -> bool:
         """A scenario about streaming is streamed in a plain run too."""
-        return self.stream or self.plot.scenario.stream
+        return self.stream or self.bound.scenario.stream
 
     @property
     def gaps(self) -> dict[Feature, str]:
-        needs = self.plot.needs | ({"stream"} if self.streamed else set())
+        needs = self.bound.needs | ({"stream"} if self.streamed else set())
         lacks = self.target.lacks(self.shape, self.variation)
         return {feature: claim.says for feature, claim in lacks.items() if feature in needs}
 
@@ -84,14 +84,16 @@ def plan_cells(
     _check_known("shape", settings.shapes, {s for t in targets for s in t.shapes})
     variations = {name for target in targets for name in target.recipe.variations}
     _check_known("variation", settings.variations, variations | {PLAIN, EVERY})
-    plots = {(f.name, flat): f.plot(flat=flat) for f in files for flat in (False, True)}
+    bound_scenarios = {(f.name, flat): f.bound(flat=flat) for f in files for flat in (False, True)}
     cells = [
-        CellPlan(target, file.name, plot, shape, file.app.name, stream, store, variation)
+        CellPlan(target, file.name, bound, shape, file.app.name, stream, store, variation)
         for target in targets
         for shape, stream, store, variation in _settings_of(target, settings)
         for file in files
-        if _applies(plot := plots[file.name, shape == FLAT_SHAPE], target, store, settings)
-        and (not settings.brief or shape == target.shapes[0] or plot.scenario.core)
+        if _applies(
+            bound := bound_scenarios[file.name, shape == FLAT_SHAPE], target, store, settings
+        )
+        and (not settings.brief or shape == target.shapes[0] or bound.scenario.core)
     ]
     if not cells:
         raise InputError(
@@ -126,10 +128,14 @@ def _settings_of(
             yield shape, stream, store, variation
 
 
-def _applies(plot: Plot, target: Target, store: StoreKind, settings: Settings) -> bool:
+def _applies(bound: BoundScenario, target: Target, store: StoreKind, settings: Settings) -> bool:
     python = target.adapter.manifest.python
-    if plot.upgrades and not (settings.upgrades and python and python.previous):
+    if bound.upgrades and not (settings.upgrades and python and python.previous):
         return False
-    if not settings.crossed and store != settings.stores[0] and plot.scenario.group == "compliance":
+    if (
+        not settings.crossed
+        and store != settings.stores[0]
+        and bound.scenario.group == "compliance"
+    ):
         return False
-    return store != "sqlite" or not plot.disconnects
+    return store != "sqlite" or not bound.disconnects

@@ -35,9 +35,9 @@ def quick_plans(targets: Sequence[Target]) -> tuple[list[ScenarioFile], list[Cel
             if known and cell.store in recipe.stores and cell.scenario in suite:
                 file = files.get(cell.scenario) or load_scenario(suite[cell.scenario])
                 files[file.name] = file
-                plot = file.plot(flat=cell.shape == FLAT_SHAPE)
+                bound = file.bound(flat=cell.shape == FLAT_SHAPE)
                 plans.append(
-                    CellPlan(target, file.name, plot, cell.shape, file.app.name, *cell[4:])
+                    CellPlan(target, file.name, bound, cell.shape, file.app.name, *cell[4:])
                 )
     return list(files.values()), list({plan.id: plan for plan in plans}.values())
 

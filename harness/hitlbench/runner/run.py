@@ -35,8 +35,8 @@ from hitlbench.paths import ADAPTERS
 from hitlbench.results.folder import history_path
 from hitlbench.results.journal import Entry, note
 from hitlbench.results.scoring import score, scored
-from hitlbench.runner.bench import Bench
 from hitlbench.runner.cell import unplayed
+from hitlbench.runner.cell_runner import CellRunner
 from hitlbench.runner.plan import CellPlan
 from hitlbench.targets.catalogue import Target
 
@@ -51,7 +51,7 @@ def default_jobs() -> int:
 class Run:
     """One run into one folder. After an interruption, `results` has the cells that finished."""
 
-    bench: Bench
+    runner: CellRunner
     plans: Sequence[CellPlan]
     folder: Path
     jobs: int = field(default_factory=default_jobs)
@@ -77,7 +77,7 @@ class Run:
         self._stopping = False
         self._complete = False
 
-    def perform(self, on_cell: Callable[[], None] = lambda: None) -> None:
+    def execute(self, on_cell: Callable[[], None] = lambda: None) -> None:
         note(self.folder, Entry(run=self.results()))
         # Each adapter's first cell leads, so that environments are built and loaded side by side.
         leaders = {plan.target.adapter: i for i, plan in reversed(list(enumerate(self.plans)))}
@@ -96,7 +96,7 @@ class Run:
                 if not self._complete:
                     self._stopping = True
                     pool.shutdown(wait=False, cancel_futures=True)
-                    self.bench.abort()
+                    self.runner.abort()
 
     def stop(self) -> None:
         """Makes `perform` return. It takes no lock, so a signal handler may call it."""
@@ -104,7 +104,7 @@ class Run:
 
     def results(self) -> Results:
         ids = dict.fromkeys(plan.target.id for plan in self.plans)
-        planned = {plan.scenario: plan.plot.scenario for plan in self.plans}
+        planned = {plan.scenario: plan.bound.scenario for plan in self.plans}
         titles = {name: ScenarioInfo(title=s.title, group=s.group) for name, s in planned.items()}
         missed = tuple(str(self.plans[index].id) for index in sorted(self._not_run))
         results = Results(
@@ -136,7 +136,7 @@ class Run:
         cell = Cell(
             **plan.id._asdict(),
             **vars(judgement),
-            group=plan.plot.scenario.group,
+            group=plan.bound.scenario.group,
             tally=tally,
             history=history_path(plan.id),
             digest=plan.digest,
@@ -151,7 +151,7 @@ class Run:
         write_whole(self.folder / cell.history, history.dumps())
         self.seconds[cell.id] = history.events[-1].ms / 1000
         started = history.all(Started)
-        installed = None if started else dict(self.bench.environment(plan).installed)
+        installed = None if started else dict(self.runner.environment(plan).installed)
         with self._lock:
             known = self._targets.get(cell.target)
             target = known or self._target(plan.target, cell, installed or {})
@@ -165,7 +165,7 @@ class Run:
         self, plan: CellPlan, *, again: bool, cold: bool = False
     ) -> tuple[Judgement, History]:
         try:
-            history = self.bench.run(plan, cold=cold)
+            history = self.runner.run(plan, cold=cold)
             return judge(history), history
         except SetupError as error:
             if not again:
@@ -192,7 +192,7 @@ class Run:
 
     def _target(self, target: Target, first: Cell, versions: dict[str, str]) -> TargetResult:
         adapter = target.adapter
-        overrides = tuple(self.bench.options.overrides.get(adapter.name, ()))
+        overrides = tuple(self.runner.options.overrides.get(adapter.name, ()))
         causes = () if overrides else load_causes(adapter.directory)
         shown = target.recipe.gate or target.recipe.source
         return TargetResult(

@@ -54,7 +54,7 @@ class ForkLauncher:
 
     def run_in_parent(self, streams: Sequence[int]) -> Stop:
         self.forkable = False
-        self._send({"op": "rehearse"}, streams)
+        self._send({"op": "warm-up"}, streams)
 
         def stop() -> None:
             with suppress(CellError):

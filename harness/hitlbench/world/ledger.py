@@ -8,10 +8,10 @@ from typing import Literal
 from hitlbench.formats.app import App
 from hitlbench.formats.arguments import same_arguments
 from hitlbench.formats.base import Args
+from hitlbench.formats.bound_scenario import Message, PlannedCall, PlannedHold
 from hitlbench.formats.events import Effect, Held, Released, Replied
-from hitlbench.formats.plot import Message, PlannedCall, PlannedHold
 from hitlbench.recorder import Recorder
-from hitlbench.world.turnstile import Turnstile
+from hitlbench.world.call_order import CallOrder
 
 
 class ToolFailed(Exception):
@@ -25,7 +25,7 @@ class World:
         self._calls: dict[str, PlannedCall] = {}
         self._holds: list[PlannedHold] = []
         self._waiting = 0
-        self.turnstile = Turnstile(app, recorder, self._calls)
+        self.call_order = CallOrder(app, recorder, self._calls)
 
     def add(self, message: Message) -> None:
         with self._recorder.lock:
@@ -105,6 +105,6 @@ class World:
 
 
 def _receipt(tool: str, args: Args) -> str:
-    """The same for the same work, so that a run can be compared with its twin."""
+    """The same for the same work, so that a run can be compared with one without restarts."""
     digest = hashlib.sha256(json.dumps([tool, args], sort_keys=True).encode()).hexdigest()
     return f"receipt-{digest[:8]}"

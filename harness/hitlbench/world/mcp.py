@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from hitlbench.switchboard import Post, Response
+from hitlbench.loopback_server import Post, Response
 from hitlbench.world.ledger import ToolFailed, World
 
 _PROTOCOLS = ("2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25")

@@ -6,7 +6,7 @@ from pydantic import ValidationError
 
 from hitlbench.formats.base import Args, Record
 from hitlbench.formats.document import explain
-from hitlbench.switchboard import Post, Response
+from hitlbench.loopback_server import Post, Response
 from hitlbench.world.ledger import ToolFailed, World
 from hitlbench.world.mcp import serve_mcp
 
@@ -33,8 +33,8 @@ class WorldServer:
             return Response.error(explain(error, ToolPost))
         call = (self._thread_named(said.thread), said.tool, said.args)
         if route in ("lookup", "leave"):
-            turnstile = self._world.turnstile
-            (turnstile.lookup if route == "lookup" else turnstile.leave)(*call)
+            call_order = self._world.call_order
+            (call_order.lookup if route == "lookup" else call_order.leave)(*call)
             return Response.json({"result": ""})
         if said.tool not in self._world.app.tools:
             return Response.error(f'the app has no tool "{said.tool}"')

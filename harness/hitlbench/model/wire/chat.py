@@ -91,12 +91,14 @@ def _items(message: Json, text: str, where: str) -> Iterator[Item]:
             if text:
                 yield Text(role="assistant", text=text)
             calls = each_object(message.get("tool_calls"), f"{where}.tool_calls", optional=True)
-            for place, call in calls:
-                function = as_object(call.get("function"), f"{place}.function")
+            for location, call in calls:
+                function = as_object(call.get("function"), f"{location}.function")
                 yield ToolCall(
-                    id=_call_id(call, "id", place),
-                    name=as_string(function.get("name"), f"{place}.function.name"),
-                    arguments=as_string(function.get("arguments"), f"{place}.function.arguments"),
+                    id=_call_id(call, "id", location),
+                    name=as_string(function.get("name"), f"{location}.function.name"),
+                    arguments=as_string(
+                        function.get("arguments"), f"{location}.function.arguments"
+                    ),
                 )
         case "tool":
             yield ToolResult(id=_call_id(message, "tool_call_id", where), text=text)
@@ -114,8 +116,8 @@ def _call_id(holder: Json, key: str, where: str) -> str:
 def _tools(body: Json) -> Iterator[OfferedTool]:
     for where, tool in each_object(body.get("tools"), "tools", optional=True):
         if tool.get("type", "function") == "function":
-            place = f"{where}.function"
-            yield offered_function(as_object(tool.get("function"), place), place)
+            location = f"{where}.function"
+            yield offered_function(as_object(tool.get("function"), location), location)
 
 
 def _choice(finish: str | None, **content: Json) -> Json:

@@ -109,9 +109,9 @@ def _fields(value: object, where: str) -> Json:
 
 
 def _parts(content: Json, where: str) -> Iterator[tuple[str, Json]]:
-    for place, part in each_object(content.get("parts"), f"{where}.parts", optional=True):
+    for location, part in each_object(content.get("parts"), f"{where}.parts", optional=True):
         if not part.get("thought") or "text" not in part:
-            yield place, _fields(part, place)
+            yield location, _fields(part, location)
 
 
 @dataclass(frozen=True)
@@ -136,19 +136,19 @@ def _items(contents: object) -> tuple[Item, ...]:
         # A streamed reply may come back as several model contents in a row.
         turn += role != "model"
         start = len(items)
-        for place, part in _parts(content, where):
+        for location, part in _parts(content, where):
             if "functionCall" in part:
-                id, name, text = _function(part, "functionCall", "args", place)
+                id, name, text = _function(part, "functionCall", "args", location)
                 calls.append(_Mention(len(items), turn, id, name))
                 items.append(
                     ToolCall(id=id or _synthetic_id(len(items)), name=name, arguments=text)
                 )
             elif "functionResponse" in part:
-                id, name, text = _function(part, "functionResponse", "response", place)
+                id, name, text = _function(part, "functionResponse", "response", location)
                 results.append(_Mention(len(items), turn, id, name))
                 items.append(ToolResult(id=id or _synthetic_id(len(items)), text=text))
             elif "text" in part:
-                text = as_string(part["text"], f"{place}.text")
+                text = as_string(part["text"], f"{location}.text")
                 if len(items) > start and isinstance(previous := items[-1], Text):
                     items[-1] = Text(role=previous.role, text=previous.text + text)
                 elif role != "model":
@@ -204,12 +204,14 @@ def _pairs(calls: list[_Mention], results: list[_Mention]) -> Iterator[tuple[_Me
 def _tools(tools: object) -> Iterator[OfferedTool]:
     for where, tool in each_object(tools, "tools", optional=True):
         declarations = _fields(tool, where).get("functionDeclarations")
-        for place, raw in each_object(declarations, f"{where}.functionDeclarations", optional=True):
-            function = _fields(raw, place)
+        for location, raw in each_object(
+            declarations, f"{where}.functionDeclarations", optional=True
+        ):
+            function = _fields(raw, location)
             yield OfferedTool(
-                name=as_string(function.get("name"), f"{place}.name"),
-                description=as_string(function.get("description", ""), f"{place}.description"),
-                parameters=_either_schema(function, "parametersJsonSchema", "parameters", place)
+                name=as_string(function.get("name"), f"{location}.name"),
+                description=as_string(function.get("description", ""), f"{location}.description"),
+                parameters=_either_schema(function, "parametersJsonSchema", "parameters", location)
                 or {"type": "object", "properties": {}},
             )
 
@@ -226,21 +228,21 @@ def _json_schema(value: object, where: str) -> Json:
     """Gemini's own schema type as JSON Schema. Property names, enums and defaults are data."""
     schema: Json = {}
     for key, member in _fields(value, where).items():
-        place = f"{where}.{key}"
+        location = f"{where}.{key}"
         if key == "type":
-            if (kind := as_string(member, place).lower()) != "type_unspecified":
+            if (kind := as_string(member, location).lower()) != "type_unspecified":
                 schema[key] = kind
         elif key in ("properties", "defs", "$defs"):
             schema["$defs" if key == "defs" else key] = {
-                name: _json_schema(inner, f"{place}.{name}")
-                for name, inner in as_object(member, place).items()
+                name: _json_schema(inner, f"{location}.{name}")
+                for name, inner in as_object(member, location).items()
             }
         elif key == "ref":
-            schema["$ref"] = as_string(member, place).replace("#/defs/", "#/$defs/")
+            schema["$ref"] = as_string(member, location).replace("#/defs/", "#/$defs/")
         elif key == "anyOf":
-            schema[key] = [_json_schema(inner, at) for at, inner in each_object(member, place)]
+            schema[key] = [_json_schema(inner, at) for at, inner in each_object(member, location)]
         elif key in ("items", "additionalProperties") and not isinstance(member, bool):
-            schema[key] = _json_schema(member, place)
+            schema[key] = _json_schema(member, location)
         elif key.startswith(("min", "max")) and re.fullmatch(r"[0-9]{1,19}", str(member)):
             schema[key] = int(member)  # Protocol buffers write an int64 as a string.
         elif key != "propertyOrdering":

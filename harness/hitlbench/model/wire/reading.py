@@ -38,8 +38,8 @@ def each_object(value: object, where: str, *, optional: bool = False) -> Iterato
     if not isinstance(value, list):
         raise _wrong(value, where, "a list")
     for index, member in enumerate(value):
-        place = f"{where}[{index}]"
-        yield place, as_object(member, place)
+        location = f"{where}[{index}]"
+        yield location, as_object(member, location)
 
 
 def joined(texts: Iterable[str]) -> str:
@@ -54,8 +54,8 @@ def content_text(content: object, where: str) -> str:
     if isinstance(content, str):
         return content
     return "".join(
-        as_string(part.get(key), f"{place}.{key}", optional=True)
-        for place, part in each_object(content, where, optional=True)
+        as_string(part.get(key), f"{location}.{key}", optional=True)
+        for location, part in each_object(content, where, optional=True)
         for key in ("text", "refusal")
     )
 

@@ -192,24 +192,24 @@ def _events(response: Json, reply: Reply) -> Iterator[_Event]:
         yield "response.output_item.added", {"output_index": index, "item": opened}
     for position, fragment in interleaved_arguments(reply.calls):
         index, item = calls[position]
-        place = {"item_id": item["id"], "output_index": index}
-        yield "response.function_call_arguments.delta", {**place, "delta": fragment}
+        location = {"item_id": item["id"], "output_index": index}
+        yield "response.function_call_arguments.delta", {**location, "delta": fragment}
     for index, item in calls:
-        place = {"item_id": item["id"], "output_index": index}
+        location = {"item_id": item["id"], "output_index": index}
         whole = {"name": item["name"], "arguments": item["arguments"]}
-        yield "response.function_call_arguments.done", {**place, **whole}
+        yield "response.function_call_arguments.done", {**location, **whole}
         yield "response.output_item.done", {"output_index": index, "item": item}
     yield "response.completed", {"response": response}
 
 
 def _message_events(message: Json) -> Iterator[_Event]:
     (part,) = message["content"]
-    place = {"item_id": message["id"], "output_index": 0, "content_index": 0}
+    location = {"item_id": message["id"], "output_index": 0, "content_index": 0}
     opened = {**message, "status": "in_progress", "content": []}
     yield "response.output_item.added", {"output_index": 0, "item": opened}
-    yield "response.content_part.added", {**place, "part": {**part, "text": ""}}
+    yield "response.content_part.added", {**location, "part": {**part, "text": ""}}
     for fragment in fragments(part["text"]):
-        yield "response.output_text.delta", {**place, "delta": fragment, "logprobs": []}
-    yield "response.output_text.done", {**place, "text": part["text"], "logprobs": []}
-    yield "response.content_part.done", {**place, "part": part}
+        yield "response.output_text.delta", {**location, "delta": fragment, "logprobs": []}
+    yield "response.output_text.done", {**location, "text": part["text"], "logprobs": []}
+    yield "response.content_part.done", {**location, "part": part}
     yield "response.output_item.done", {"output_index": 0, "item": message}

@@ -55,7 +55,7 @@ class FrameworkDriver(AgentDriver):
 
 def bundled_drivers() -> dict[str, type[FrameworkDriver]]:
     """What every adapter's `guard.py` exports, by name."""
-    drivers = {}
+    drivers: dict[str, type[FrameworkDriver]] = {}
     for guard in sorted(ADAPTERS.glob("*/*/guard.py")):
         _import_package(guard.parent)
         module = import_module(f"{guard.parent.name}.guard")

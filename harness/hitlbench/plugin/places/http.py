@@ -11,8 +11,8 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 
 from hitlbench.errors import InputError
 from hitlbench.formats.base import Args
+from hitlbench.loopback_server import Post, Response
 from hitlbench.plugin.places.place import UNSET, Place, PlaceContext
-from hitlbench.switchboard import Post, Response
 from hitlbench.world.ledger import ToolFailed
 
 if TYPE_CHECKING:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 from hitlbench.formats.base import Args
-from hitlbench.switchboard import Handler
+from hitlbench.loopback_server import Handler
 
 UNSET: Any = type("Unset", (), {"__repr__": lambda _: "UNSET"})()
 

@@ -1,8 +1,8 @@
 """SVG: charts the size of a slide, and a badge for each target."""
 
 from hitlbench.formats.results import UNSAFE, Results
+from hitlbench.reports.grades import MEANINGS
 from hitlbench.reports.profile import Profile, profiles, run_caveats
-from hitlbench.reports.standing import MEANINGS
 from hitlbench.reports.templating import environment, percent
 from hitlbench.text import inert, shortened
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from hitlbench.formats.results import Cell, Results
 from hitlbench.reports.features import feature_rows
+from hitlbench.reports.grades import MEANINGS, grade
 from hitlbench.reports.profile import profiles, trait_questions
-from hitlbench.reports.standing import MEANINGS, standing
 from hitlbench.reports.summary import k_of_n, was_swept
 
 Row = Sequence[str]
@@ -44,7 +44,7 @@ def _scores(results: Results) -> Table:
 
 def _matrix(results: Results) -> Table:
     def shown(cell: Cell | None) -> str:
-        return standing(cell) + k_of_n(cell) if cell else ""
+        return grade(cell) + k_of_n(cell) if cell else ""
 
     everyone = profiles(results)
     scenarios = dict.fromkeys(name for p in everyone for name in p.headline)
@@ -89,7 +89,7 @@ def _findings(results: Results) -> Table:
     rows = [
         (
             p.id,
-            problem.standing,
+            problem.grade,
             problem.title,
             ", ".join(problem.anomalies),
             problem.cause.whose if problem.cause else "not traced",

@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator, Sequence
 from hitlbench.formats.events import Fault
 from hitlbench.formats.history import History
 from hitlbench.formats.results import UNSAFE, Cell, Results
+from hitlbench.reports.grades import LEGEND, grade
 from hitlbench.reports.profile import Profile
 from hitlbench.reports.rerun import rerun_command
 from hitlbench.reports.site.ergonomics import length
-from hitlbench.reports.standing import LOOKS, standing
 from hitlbench.reports.summary import k_of_n
 from hitlbench.reports.timeline import steps
 from hitlbench.text import inert, inert_lines
@@ -45,9 +45,9 @@ def _matrix(
     results: Results, profiles: Sequence[Profile], by_scenario: dict[str, list[tuple[int, Cell]]]
 ) -> object:
     settings = list(dict.fromkeys(cell.id.setting for cell in results.cells))
-    standings = list(LOOKS)
+    grades = list(LEGEND)
     return {
-        "looks": [{"name": name, **look._asdict()} for name, look in LOOKS.items()],
+        "looks": [{"name": name, **look._asdict()} for name, look in LEGEND.items()],
         "settings": [inert(setting) for setting in settings],
         "targets": [
             {"id": inert(p.id), "headline": inert(p.target.scores.shape)} for p in profiles
@@ -60,7 +60,7 @@ def _matrix(
                 ),
                 "group": cells[0][1].group,
                 "cells": [
-                    (column, settings.index(cell.id.setting), standings.index(standing(cell)))
+                    (column, settings.index(cell.id.setting), grades.index(grade(cell)))
                     for column, cell in cells
                 ],
             }

@@ -7,10 +7,10 @@ from urllib.parse import urlencode
 
 from hitlbench.formats.results import UNSAFE, Cell, Results
 from hitlbench.reports.features import feature_rows
+from hitlbench.reports.grades import LEGEND, MEANINGS
 from hitlbench.reports.profile import Profile, profiles, run_caveats, trait_questions
 from hitlbench.reports.site.data import HistorySource, data_files
 from hitlbench.reports.site.ergonomics import hardenings, length
-from hitlbench.reports.standing import LOOKS, MEANINGS
 from hitlbench.reports.summary import caveats, partial_runs, unproven_notes, was_swept
 from hitlbench.reports.templating import environment
 from hitlbench.text import inert
@@ -31,7 +31,7 @@ def _index(results: Results, everyone: list[Profile]) -> str:
     templates = environment(_PACKAGE)
     templates.filters.update(link=_link, lines=length, prose=lambda text: " ".join(text.split()))
     templates.tests["web_address"] = lambda url: bool(url and _WEB_ADDRESS.fullmatch(url))
-    templates.globals.update(LOOKS=LOOKS, MEANINGS=MEANINGS, UNSAFE=UNSAFE)
+    templates.globals.update(LEGEND=LEGEND, MEANINGS=MEANINGS, UNSAFE=UNSAFE)
     frameworks: dict[str, list[Profile]] = {}
     for profile in everyone:
         frameworks.setdefault(profile.target.framework, []).append(profile)

@@ -11,7 +11,7 @@ from hitlbench.formats.events import (
     Asked,
     Decided,
     Effect,
-    Prodded,
+    OperationSent,
     Replied,
     Requested,
     Sent,
@@ -20,7 +20,7 @@ from hitlbench.formats.events import (
 )
 from hitlbench.formats.history import History
 from hitlbench.formats.manifest import Feature
-from hitlbench.switchboard import Post
+from hitlbench.loopback_server import Post
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Evidence:
 
     def command(self, settled: Settled) -> str:
         event = self.history.events[settled.command]
-        if isinstance(event, Prodded):
+        if isinstance(event, OperationSent):
             return event.op
         return "send" if isinstance(event, Sent) else "decide"
 

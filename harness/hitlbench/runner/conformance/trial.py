@@ -8,11 +8,11 @@ from typing import Literal
 from hitlbench.checks.verdict import judge
 from hitlbench.formats.events import Fault, Skipped
 from hitlbench.formats.protocol import Command, Reply
-from hitlbench.runner.bench import Bench
-from hitlbench.runner.cell import Performance, play
+from hitlbench.loopback_server import Post, Response
+from hitlbench.runner.cell import CellRun, play
+from hitlbench.runner.cell_runner import CellRunner
 from hitlbench.runner.conformance.probes import Probe, probes_for
 from hitlbench.runner.conformance.rules import Evidence
-from hitlbench.switchboard import Post, Response
 from hitlbench.targets.catalogue import Target
 from hitlbench.targets.launcher import Launcher, Listener, Worker
 
@@ -40,23 +40,23 @@ class Attempt:
     stderr: str = ""
 
 
-def try_target(bench: Bench, target: Target) -> Iterator[Attempt]:
+def try_target(runner: CellRunner, target: Target) -> Iterator[Attempt]:
     """Raises `SetupError` if the adapter cannot be built."""
     for probe in probes_for(target):
-        yield (outcome := _try(bench, target, probe))
+        yield (outcome := _try(runner, target, probe))
         if probe.basic and outcome.status != "ok":
             yield Attempt("the rest", "not tried", "It all depends on the check above.")
             return
 
 
-def _try(bench: Bench, target: Target, probe: Probe) -> Attempt:
+def _try(runner: CellRunner, target: Target, probe: Probe) -> Attempt:
     plan = probe.plan(target)
     lacks = target.lacks(plan.shape)
     if declared := [gap for gap in (probe.feature, *plan.gaps) if gap and gap in lacks]:
         return Attempt(probe.title, "lacks", lacks[declared[0]].says)
-    rig = bench.rig(plan, cold=probe.cold)
-    tap = _Tap(rig.driver)
-    history = play(plan, replace(rig, driver=tap, on_begin=tap.watch_model))
+    cell_setup = runner.cell_setup(plan, cold=probe.cold)
+    tap = _Tap(cell_setup.launcher)
+    history = play(plan, replace(cell_setup, launcher=tap, on_begin=tap.watch_model))
     exchange = tuple(tap.lines)
     for fault in history.all(Fault):
         remedy = next((text for sign, text in _REMEDIES.items() if sign in fault.text), "")
@@ -80,23 +80,23 @@ def _try(bench: Bench, target: Target, probe: Probe) -> Attempt:
 class _Tap:
     """A driver that notes what passes through another."""
 
-    driver: Launcher
+    launcher: Launcher
     lines: list[str] = field(default_factory=list)
     posts: list[Post] = field(default_factory=list)
     workers: list[Worker] = field(default_factory=list)
 
     def launch(self, listener: Listener) -> Worker:
-        self.workers.append(self.driver.launch(_TappedListener(listener, self.lines)))
+        self.workers.append(self.launcher.launch(_TappedListener(listener, self.lines)))
         return _TappedWorker(self.workers[-1], self.lines)
 
-    def watch_model(self, performance: Performance) -> None:
-        model = performance.handlers["model"]
+    def watch_model(self, cell_run: CellRun) -> None:
+        model = cell_run.handlers["model"]
 
         def watched(post: Post) -> Response:
             self.posts.append(post)
             return model(post)
 
-        performance.handlers["model"] = watched
+        cell_run.handlers["model"] = watched
 
 
 @dataclass

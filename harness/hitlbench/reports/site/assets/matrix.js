@@ -27,7 +27,7 @@
 
   function rowsOf(group, columns) {
     const text = filter("text").value.trim().toLowerCase();
-    const wanted = filter("standing").value;
+    const wanted = filter("grade").value;
     return scenarios
       .filter((each) => each.group === group)
       .filter((each) => `${each.name} ${each.title}`.toLowerCase().includes(text))
@@ -98,7 +98,7 @@
   offer("framework", targets.map(frameworkOf));
   offer("group", groups);
   offer("setting", [...settings].sort());
-  offer("standing", looks.map((look) => look.name), (name) => `With “${name}”`);
+  offer("grade", looks.map((look) => look.name), (name) => `With “${name}”`);
   document.getElementById("filters").addEventListener("input", draw);
   table.addEventListener("keydown", move);
   draw();

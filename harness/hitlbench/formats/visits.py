@@ -8,14 +8,14 @@ from os.path import commonprefix
 
 from hitlbench.formats.app import App
 from hitlbench.formats.arguments import fits, parse_arguments
+from hitlbench.formats.bound_scenario import PlannedCall, Turn, Visit
 from hitlbench.formats.document import Location
-from hitlbench.formats.plot import PlannedCall, Turn, Visit
-from hitlbench.formats.roles import Blame, Names
+from hitlbench.formats.roles import ErrorAt, Names
 from hitlbench.formats.scenario import Call, Delegate, Error, Move, Say, Scenario, Together
 
 CLOSING = "Done."
 
-Placed = tuple[Move, Location]
+Located = tuple[Move, Location]
 
 
 @dataclass
@@ -32,22 +32,22 @@ class _Draft:
 class Visits:
     """Hands out the root's next visit for each user message."""
 
-    def __init__(self, scenario: Scenario, app: App, blame: Blame, *, flat: bool) -> None:
+    def __init__(self, scenario: Scenario, app: App, error_at: ErrorAt, *, flat: bool) -> None:
         self._app = app
         self._flat = flat
-        self._blame = blame
-        self._names = Names(app, blame)
+        self._error_at = error_at
+        self._names = Names(app, error_at)
         self._numbers = count(1)
         self._ids: set[tuple[str, str]] = set()
-        self._scripts: dict[str, list[Placed]] = {}
+        self._scripts: dict[str, list[Located]] = {}
         self._answered: Collection[str] | None = None
         self._inferred = not isinstance(scenario.model, dict)
         if isinstance(scenario.model, dict):
             for word, moves in scenario.model.items():
                 self._names.agent(word, ("model", word))
-                self._scripts[word] = _placed(moves, ("model", word))
+                self._scripts[word] = _located(moves, ("model", word))
         else:
-            self._scripts["$root"] = _placed(scenario.model, ("model",))
+            self._scripts["$root"] = _located(scenario.model, ("model",))
 
     def next_visit(self, message: int, thread: str, answered: Collection[str] | None) -> Visit:
         """`answered` has the labels that steps name before the user writes on the thread again.
@@ -61,8 +61,8 @@ class Visits:
 
     def check_all_used(self) -> None:
         for script in self._scripts.values():
-            if unused := [place for move, place in script if not isinstance(move, Say)]:
-                raise self._blame(
+            if unused := [location for move, location in script if not isinstance(move, Say)]:
+                raise self._error_at(
                     unused[0],
                     "this move is never reached: an agent goes on after a `say` only for "
                     "another `user` step or another `delegate`",
@@ -75,19 +75,19 @@ class Visits:
         if script:
             draft.closing = None
         while script:
-            move, place = script.pop(0)
+            move, location = script.pop(0)
             if isinstance(move, Say):
                 draft.closing = move.say
                 break
             if isinstance(move, Error):
                 if move.by:
-                    raise self._blame((*place, "by"), "`by` belongs in a plain list of moves")
-                draft.turns.append(([(move, place)], []))
+                    raise self._error_at((*location, "by"), "`by` belongs in a plain list of moves")
+                draft.turns.append(([(move, location)], []))
                 if not script or self._left_to_next_message(script):
                     draft.closing = CLOSING
                     break
                 continue
-            members = list(_members(move, place))
+            members = list(_members(move, location))
             calls: list[tuple[Call | Error, Location]]
             calls = [(each, at) for each, at in members if isinstance(each, Call)]
             visits = [
@@ -96,17 +96,19 @@ class Visits:
                 if isinstance(each, Delegate)
             ]
             if len({visit.agent for visit in visits}) < len(visits):
-                raise self._blame(place, "one turn cannot delegate twice to the same agent")
+                raise self._error_at(location, "one turn cannot delegate twice to the same agent")
             # `$root` and `$owner` are one agent in an app that has no other.
             own = [turn for visit in visits if visit.agent == draft.agent for turn in visit.turns]
             visits = [visit for visit in visits if visit.agent != draft.agent]
             draft.turns += [*([(calls, visits)] if calls or visits else []), *own]
         return draft
 
-    def _delegate(self, agent: str, word: str, place: Location, callers: tuple[str, ...]) -> _Draft:
-        path = self._app.path(self._names.agent(word, place))
+    def _delegate(
+        self, agent: str, word: str, location: Location, callers: tuple[str, ...]
+    ) -> _Draft:
+        path = self._app.path(self._names.agent(word, location))
         if agent not in path or word in callers:
-            raise self._blame(place, f'agent "{agent}" cannot delegate to "{path[-1]}"')
+            raise self._error_at(location, f'agent "{agent}" cannot delegate to "{path[-1]}"')
         draft = self._follow(word, callers)
         for between in reversed(path[path.index(agent) + 1 : -1]):
             draft = _Draft(between, [([], [draft])])
@@ -118,56 +120,56 @@ class Visits:
         script = self._scripts["$root"]
         asked_next: tuple[str, ...] = ()
         while script:
-            move, place = script.pop(0)
+            move, location = script.pop(0)
             if isinstance(move, Say):
                 root.closing = move.say
                 break
             if isinstance(move, Error):
                 if move.by:
-                    asked_next = self._app.path(self._names.agent(move.by, (*place, "by")))[1:]
-                _descend(root, [(asked_next, move, place)])
+                    asked_next = self._app.path(self._names.agent(move.by, (*location, "by")))[1:]
+                _descend(root, [(asked_next, move, location)])
                 if self._left_to_next_message(script):
                     break
                 continue
             calls = []
-            for member, at in _members(move, place):
+            for member, at in _members(move, location):
                 if not isinstance(member, Call):
-                    raise self._blame(at, "`delegate` belongs in a script for each agent")
+                    raise self._error_at(at, "`delegate` belongs in a script for each agent")
                 calls.append((self._app.path(self._maker(member, at))[1:], member, at))
             _descend(root, calls)
             asked_next = tuple(commonprefix([way for way, _, _ in calls]))
         return root
 
-    def _left_to_next_message(self, script: Sequence[Placed]) -> bool:
+    def _left_to_next_message(self, script: Sequence[Located]) -> bool:
         """Whether the moves after a provider's failure answer the user's next message."""
         if self._answered is None or not script or isinstance(script[0][0], Say):
             return False
         return not any(
             isinstance(member, Call) and member.label in self._answered
             for rest in self._scripts.values()
-            for move, place in rest
-            for member, _ in _members(move, place)
+            for move, location in rest
+            for member, _ in _members(move, location)
         )
 
-    def _maker(self, call: Call, place: Location) -> str:
+    def _maker(self, call: Call, location: Location) -> str:
         if call.by:
-            return self._names.agent(call.by, (*place, "by"))
+            return self._names.agent(call.by, (*location, "by"))
         if call.foreign:
-            return self._names.agent("$owner", place)
-        return self._app.owner(self._names.tool(call.call, (*place, "call")))
+            return self._names.agent("$owner", location)
+        return self._app.owner(self._names.tool(call.call, (*location, "call")))
 
     def _number(self, draft: _Draft, message: int, thread: str) -> Visit:
         turns = []
         for moves, visits in draft.turns:
             errors = [move.error for move, _ in moves if isinstance(move, Error)]
             turns += [Turn(next(self._numbers), "", failure=each) for each in errors]
-            calls = [(move, place) for move, place in moves if isinstance(move, Call)]
+            calls = [(move, location) for move, location in moves if isinstance(move, Call)]
             if not (calls or visits):
                 continue
             number = next(self._numbers)
             planned = tuple(
-                self._plan(call, place, draft.agent, (message, number, position), thread)
-                for position, (call, place) in enumerate(calls, 1)
+                self._plan(call, location, draft.agent, (message, number, position), thread)
+                for position, (call, location) in enumerate(calls, 1)
             )
             text = " ".join(call.text for call, _ in calls if call.text)
             below = tuple(self._number(visit, message, thread) for visit in visits)
@@ -177,15 +179,17 @@ class Visits:
         return Visit(draft.agent, tuple(turns))
 
     def _plan(
-        self, call: Call, place: Location, agent: str, at: tuple[int, int, int], thread: str
+        self, call: Call, location: Location, agent: str, at: tuple[int, int, int], thread: str
     ) -> PlannedCall:
         message, turn, position = at
         if call.by and not self._inferred:
-            raise self._blame((*place, "by"), "`by` belongs in a plain list of moves")
-        tool = call.call if call.foreign else self._names.tool(call.call, (*place, "call"), agent)
+            raise self._error_at((*location, "by"), "`by` belongs in a plain list of moves")
+        tool = (
+            call.call if call.foreign else self._names.tool(call.call, (*location, "call"), agent)
+        )
 
         def spell(written: dict[str, object] | str, key: str) -> str:
-            args = self._names.args(tool, written, (*place, key)) | call.extra
+            args = self._names.args(tool, written, (*location, key)) | call.extra
             return json.dumps(args, ensure_ascii=False)
 
         arguments = spell(call.args, "args") if call.raw is None else call.raw
@@ -223,23 +227,23 @@ class Visits:
         )
 
 
-def _placed(moves: Sequence[Move], place: Location) -> list[Placed]:
-    return [(move, (*place, index)) for index, move in enumerate(moves)]
+def _located(moves: Sequence[Move], location: Location) -> list[Located]:
+    return [(move, (*location, index)) for index, move in enumerate(moves)]
 
 
-def _members(move: Move, place: Location) -> Iterator[tuple[Move, Location]]:
+def _members(move: Move, location: Location) -> Iterator[tuple[Move, Location]]:
     if isinstance(move, Together):
         for index, member in enumerate(move.together):
-            yield member, (*place, "together", index)
+            yield member, (*location, "together", index)
     else:
-        yield move, place
+        yield move, location
 
 
 def _descend(
     draft: _Draft, calls: Sequence[tuple[tuple[str, ...], Call | Error, Location]]
 ) -> None:
     """Add one turn's calls to a visit; each comes with the way down to the agent that makes it."""
-    own = [(call, place) for way, call, place in calls if not way]
+    own = [(call, location) for way, call, location in calls if not way]
     delegates = list(dict.fromkeys(way[0] for way, _, _ in calls if way))
     last = draft.turns[-1] if draft.turns else ([], [])
     if not own and not last[0] and len(delegates) == 1 and [v.agent for v in last[1]] == delegates:

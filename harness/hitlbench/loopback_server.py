@@ -45,7 +45,7 @@ class Response:
 Handler = Callable[[Post], Response]
 
 
-class Switchboard(ThreadingTCPServer):
+class LoopbackServer(ThreadingTCPServer):
     daemon_threads = True
     request_queue_size = 256
 
@@ -73,7 +73,7 @@ class Switchboard(ThreadingTCPServer):
 
 
 class _Connection(BaseHTTPRequestHandler):
-    server: Switchboard
+    server: LoopbackServer
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
     wbufsize = -1

@@ -10,7 +10,7 @@ from hitlbench.runner.plan import CellPlan
 
 
 @cache
-def _piece() -> tuple[Scenario, App]:
+def _scenario_and_app() -> tuple[Scenario, App]:
     """It shares no agent, tool or call id with any scenario, so nothing of it can be reused."""
     note = {
         "description": "Takes a note.",
@@ -18,22 +18,22 @@ def _piece() -> tuple[Scenario, App]:
         "parameters": {"line": {"type": "string"}},
     }
     app = {
-        "root": "director",
+        "root": "warm_up_root",
         "agents": {
-            "director": {"description": "Directs.", "delegates": ["understudy"]},
-            "understudy": {"description": "Rehearses.", "tools": ["take_note"]},
+            "warm_up_root": {"description": "Delegates.", "delegates": ["note_taker"]},
+            "note_taker": {"description": "Takes notes.", "tools": ["take_note"]},
         },
         "tools": {"take_note": note},
     }
     scenario = {
         "version": 1,
-        "title": "Rehearsal",
-        "model": [{"call": "take_note", "as": "note", "id": "rehearsal", "args": {"line": "La."}}],
+        "title": "Warm-up",
+        "model": [{"call": "take_note", "as": "note", "id": "warm-up", "args": {"line": "Hi."}}],
         "steps": [{"user": "Warm up."}, {"approve": "note"}],
     }
     return Scenario.model_validate(scenario), App.model_validate(app)
 
 
-def rehearsal_for(plan: CellPlan) -> CellPlan:
-    plot = bind(*_piece(), flat=plan.shape == FLAT_SHAPE)
-    return CellPlan(plan.target, "rehearsal", plot, plan.shape)
+def warm_up_for(plan: CellPlan) -> CellPlan:
+    bound = bind(*_scenario_and_app(), flat=plan.shape == FLAT_SHAPE)
+    return CellPlan(plan.target, "warm-up", bound, plan.shape)

@@ -5,24 +5,24 @@ from collections.abc import Mapping
 from hitlbench.formats.app import App, Gate
 from hitlbench.formats.arguments import fits, same_arguments
 from hitlbench.formats.base import Args
+from hitlbench.formats.bound_scenario import PlannedCall
 from hitlbench.formats.events import MadeCall, Replied
-from hitlbench.formats.plot import PlannedCall
 from hitlbench.recorder import Recorder
 
-PATIENCE_SECONDS = 3.0
+TIMEOUT_SECONDS = 3.0
 """How long a look-up waits for an earlier call of its turn. That call may not come at all, or may
 be held at a barrier, and the first cannot be seen from outside."""
 
-_Ticket = tuple[int, int]
+_CallPosition = tuple[int, int]
 """A reply's position in the history, and a call's position in the reply."""
 
 
-class Turnstile:
+class CallOrder:
     def __init__(self, app: App, recorder: Recorder, planned: Mapping[str, PlannedCall]) -> None:
         self.app = app
         self._recorder = recorder
         self._planned = planned
-        self._left: set[_Ticket] = set()
+        self._left: set[_CallPosition] = set()
         self._overtake = False
 
     def new_round(self, *, overtake: bool) -> None:
@@ -38,16 +38,16 @@ class Turnstile:
             if (found := self._find(thread, tool, args)) is None:
                 return
             reply, position = found
-            rivals = [
+            competing = [
                 i
                 for i, call in enumerate(reply.calls)
-                if i == position or self._rival(call, reply.calls[position])
+                if i == position or self._competes(call, reply.calls[position])
             ]
-            rivals.sort(key=lambda i: self._slow(reply.calls[i]))
+            competing.sort(key=lambda i: self._slow(reply.calls[i]))
             if self._overtake:
-                rivals.reverse()
-            earlier = {(reply.n, i) for i in rivals[: rivals.index(position)]}
-            recorder.wait(lambda: earlier <= self._left, PATIENCE_SECONDS)
+                competing.reverse()
+            earlier = {(reply.n, i) for i in competing[: competing.index(position)]}
+            recorder.wait(lambda: earlier <= self._left, TIMEOUT_SECONDS)
 
     def leave(self, thread: str | None, tool: str, args: Args) -> None:
         with self._recorder.lock:
@@ -65,7 +65,7 @@ class Turnstile:
                         return reply, position
         return None
 
-    def _rival(self, other: MadeCall, call: MadeCall) -> bool:
+    def _competes(self, other: MadeCall, call: MadeCall) -> bool:
         """Delegations race with delegations, and gated calls with gated calls."""
         if (other.tool, other.args) == (call.tool, call.args):
             return False

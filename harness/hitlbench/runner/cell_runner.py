@@ -14,11 +14,11 @@ from packaging.version import Version
 from hitlbench.errors import CellError, SetupError
 from hitlbench.formats.history import History
 from hitlbench.formats.protocol import StoreKind
+from hitlbench.loopback_server import LoopbackServer
 from hitlbench.paths import scratch_root
-from hitlbench.runner.cell import DEFAULT_PATIENCE_SECONDS, Rig, play, skipped
+from hitlbench.runner.cell import DEFAULT_TIMEOUT_SECONDS, CellSetup, play, skipped
 from hitlbench.runner.plan import CellPlan
-from hitlbench.runner.rehearsal import rehearsal_for
-from hitlbench.switchboard import Switchboard
+from hitlbench.runner.warm_up import warm_up_for
 from hitlbench.targets.catalogue import Adapter
 from hitlbench.targets.environments import Environment, Say, build_environment
 from hitlbench.targets.forks import ForkLauncher
@@ -31,19 +31,19 @@ T = TypeVar("T")
 
 
 @dataclass(frozen=True)
-class BenchOptions:
+class RunnerOptions:
     cold: bool = False
-    patience: float = DEFAULT_PATIENCE_SECONDS
+    timeout: float = DEFAULT_TIMEOUT_SECONDS
     overrides: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """The `--with` requirements, by adapter's name."""
     store_urls: Mapping[StoreKind, str] = field(default_factory=dict)
     say: Say = lambda _: None
 
 
-class Bench:
+class CellRunner:
     """Its methods may be called from many threads. Whatever a cell needs is made on first use."""
 
-    def __init__(self, options: BenchOptions = BenchOptions()) -> None:
+    def __init__(self, options: RunnerOptions = RunnerOptions()) -> None:
         self.options = options
         self._lock = threading.Lock()
         self._made: dict[Hashable, Future[Any]] = {}
@@ -51,9 +51,9 @@ class Bench:
         self._scratch = Path(tempfile.mkdtemp(prefix="hitlbench-", dir=scratch_root()))
         self._reaper = Reaper(str(self._scratch))
         self._stack.callback(self._reaper.close)
-        self._switchboard = self._stack.enter_context(Switchboard())
+        self._server = self._stack.enter_context(LoopbackServer())
 
-    def __enter__(self) -> "Bench":
+    def __enter__(self) -> "CellRunner":
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -91,26 +91,26 @@ class Bench:
             installed = environment.installed.get(package)
             if installed and Version(installed) < Version(first):
                 return skipped(plan, f"This needs {package} {first} or newer, not {installed}.")
-        breakable = plan.plot.disconnects
+        breakable = plan.bound.disconnects
         commands = plan.target.adapter.manifest.redis_commands
         with self.store(plan.store).link(breakable=breakable, commands=commands) as link:
-            return play(plan, replace(self.rig(plan, cold=cold), store=link))
+            return play(plan, replace(self.cell_setup(plan, cold=cold), store=link))
 
-    def rig(self, plan: CellPlan, *, cold: bool = False) -> Rig:
+    def cell_setup(self, plan: CellPlan, *, cold: bool = False) -> CellSetup:
         adapter = plan.target.adapter
-        older = self.environment(plan, older=True) if plan.plot.upgrades else None
-        return Rig(
-            self._switchboard,
-            self._driver(plan, cold or self.options.cold),
+        older = self.environment(plan, older=True) if plan.bound.upgrades else None
+        return CellSetup(
+            self._server,
+            self._launcher(plan, cold or self.options.cold),
             self._processes(adapter, older) if older else None,
             scratch=self._scratch,
-            patience=self.options.patience,
+            timeout=self.options.timeout,
         )
 
     def _processes(self, adapter: Adapter, environment: Environment) -> ProcessLauncher:
         return ProcessLauncher(adapter, environment, self._scratch, self._reaper)
 
-    def _driver(self, plan: CellPlan, cold: bool) -> Launcher:
+    def _launcher(self, plan: CellPlan, cold: bool) -> Launcher:
         processes = self._processes(plan.target.adapter, self.environment(plan))
         if cold or processes.environment.python is None:
             return processes
@@ -123,15 +123,17 @@ class Bench:
         manifest = plan.target.adapter.manifest
         if manifest.role != "control":
             self.options.say(f"loading {manifest.title}")
-        for rehearsed in (True, False):
+        for warmed_up in (True, False):
             with suppress(CellError):
-                parent = ForkLauncher(processes, 4 * self.options.patience)
+                parent = ForkLauncher(processes, 4 * self.options.timeout)
                 self._stack.callback(parent.close)
                 for source in dict.fromkeys(each.source for each in manifest.recipes.values()):
                     parent.load(source)
-                if rehearsed and parent.forkable:
-                    rig = Rig(self._switchboard, parent.warm_up_launcher(), scratch=self._scratch)
-                    play(rehearsal_for(plan), replace(rig, patience=self.options.patience))
+                if warmed_up and parent.forkable:
+                    cell_setup = CellSetup(
+                        self._server, parent.warm_up_launcher(), scratch=self._scratch
+                    )
+                    play(warm_up_for(plan), replace(cell_setup, timeout=self.options.timeout))
                 if parent.forkable:
                     return parent
         return None

@@ -8,12 +8,12 @@ from hitlbench.formats.base import Record
 from hitlbench.formats.document import read_json
 from hitlbench.formats.protocol import Request
 
-BOOKMARK_VERSION = 1
-BOOKMARK_NAME = "paused.json"
+SAVED_STATE_VERSION = 1
+SAVED_STATE_NAME = "paused.json"
 
 
-class Bookmark(Record):
-    version: int = BOOKMARK_VERSION
+class SavedState(Record):
+    version: int = SAVED_STATE_VERSION
     target: str
     adapters: tuple[str, ...] = ()
     requirements: tuple[str, ...] = ()
@@ -28,10 +28,10 @@ class Bookmark(Record):
     """For a recipe that cannot list what is pending."""
 
     def save(self, folder: Path) -> None:
-        write_whole(folder / BOOKMARK_NAME, json.dumps(self.model_dump(), indent=2) + "\n")
+        write_whole(folder / SAVED_STATE_NAME, json.dumps(self.model_dump(), indent=2) + "\n")
 
 
-def load_bookmark(folder: Path) -> Bookmark | None:
-    if not (path := folder / BOOKMARK_NAME).exists():
+def load_saved_state(folder: Path) -> SavedState | None:
+    if not (path := folder / SAVED_STATE_NAME).exists():
         return None
-    return read_json(path).parse(Bookmark, version=BOOKMARK_VERSION)
+    return read_json(path).parse(SavedState, version=SAVED_STATE_VERSION)

@@ -1,4 +1,4 @@
-"""Puts a live model into a performance, and describes its replies for the history."""
+"""Puts a live model into a cell, and describes its replies for the history."""
 
 from itertools import count
 
@@ -12,18 +12,18 @@ from hitlbench.formats.transcript import ToolCall
 from hitlbench.live.endpoint import Endpoint
 from hitlbench.model.asking import offers_asking
 from hitlbench.model.exchange import Prompt
-from hitlbench.model.script import Utterance
+from hitlbench.model.script import AgentReply
 from hitlbench.model.server import ModelServer
-from hitlbench.runner.cell import Performance
+from hitlbench.runner.cell import CellRun
 
 MOST_REPLIES = 24
-"""For one errand, since each costs the user money."""
+"""For one task, since each costs the user money."""
 
 
-def go_live(performance: Performance, app: App, endpoint: Endpoint) -> None:
+def go_live(cell_run: CellRun, app: App, endpoint: Endpoint) -> None:
     turns = count(1)
 
-    def think(prompt: Prompt) -> Utterance:
+    def reply_to(prompt: Prompt) -> AgentReply:
         if (turn := next(turns)) > MOST_REPLIES:
             raise CellError(f"the model has not finished after {MOST_REPLIES} replies")
         reply = endpoint.complete(prompt)
@@ -31,9 +31,9 @@ def go_live(performance: Performance, app: App, endpoint: Endpoint) -> None:
             _describe(call, f"{turn}.{position}", app, prompt)
             for position, call in enumerate(reply.calls, 1)
         )
-        return Utterance(marked_agent(prompt.instructions) or app.root, MAIN_THREAD, reply, made)
+        return AgentReply(marked_agent(prompt.instructions) or app.root, MAIN_THREAD, reply, made)
 
-    performance.handlers["model"] = ModelServer(think, performance.recorder)
+    cell_run.handlers["model"] = ModelServer(reply_to, cell_run.recorder)
 
 
 def _describe(call: ToolCall, key: str, app: App, prompt: Prompt) -> MadeCall:

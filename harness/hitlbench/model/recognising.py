@@ -12,7 +12,7 @@ Route = tuple[str, Args]
 """A tool's name and its arguments."""
 
 
-class Cast(Protocol):
+class AgentRecogniser(Protocol):
     def agent(self, prompt: Prompt) -> str | None: ...
 
     def delegation(self, prompt: Prompt, to: str, task: str) -> Route | None:
@@ -22,7 +22,7 @@ class Cast(Protocol):
         """The offered call that hands the conversation back up, where it was handed off."""
 
 
-class MarkedCast:
+class MarkRecogniser:
     """For an app built from our data, whose instructions carry each agent's mark."""
 
     def __init__(self, app: App) -> None:

@@ -5,26 +5,26 @@ from dataclasses import dataclass
 from itertools import count
 
 from hitlbench.errors import CellError
+from hitlbench.formats.bound_scenario import Message, PlannedOperation
 from hitlbench.formats.events import (
     Decided,
     Fault,
     Held,
     Killed,
     LeftRunning,
-    Prodded,
+    OperationSent,
     Sent,
     Settled,
     Skipped,
     Started,
 )
-from hitlbench.formats.plot import Message, PlannedProd
 from hitlbench.formats.protocol import (
     PROTOCOL_VERSION,
     Command,
     Decide,
     Decision,
+    Operation,
     Paused,
-    Prod,
     Ready,
     Reply,
     Send,
@@ -41,7 +41,7 @@ from hitlbench.world.ledger import World
 UNKNOWN_REQUEST = "0" * 32
 """Shaped like a digest, since some frameworks take anything else for a plain value."""
 
-OVERLAP_PATIENCE_SECONDS = 5.0
+OVERLAP_TIMEOUT_SECONDS = 5.0
 """A command sent while a barrier holds another may queue behind it, which cannot be seen from
 outside. After this long the scenario goes on, and the reply is collected later."""
 
@@ -57,7 +57,7 @@ class CellOver(Exception):
 
 
 @dataclass
-class _Flight:
+class _Pending:
     """A command that has had no reply yet."""
 
     op: str
@@ -66,43 +66,43 @@ class _Flight:
     command: int = 0
     decisions: Sequence[Decided] = ()
     overtake: bool = False
-    landed: bool = False
+    has_reply: bool = False
     settled: Settled | None = None
 
 
 @dataclass
-class _Ear:
+class _Reader:
     """Listens to one worker until it is killed."""
 
-    line: "Line"
+    connection: "Connection"
     worker: Worker | None = None
-    deaf: bool = False
+    closed: bool = False
     busy: bool | None = False
 
     def replied(self, reply: Reply) -> None:
-        with self.line.recorder.lock:
-            if not self.deaf:
+        with self.connection.recorder.lock:
+            if not self.closed:
                 self.busy = getattr(reply, "busy", False)
-                self.line.take(reply)
+                self.connection.take(reply)
 
     def broke(self, why: str) -> None:
-        with self.line.recorder.lock:
-            if not self.deaf:
-                self.line.fault(why)
+        with self.connection.recorder.lock:
+            if not self.closed:
+                self.connection.fault(why)
 
 
-class Line:
+class Connection:
     def __init__(
-        self, recorder: Recorder, inbox: Inbox, world: World, suffix: str, patience: float
+        self, recorder: Recorder, inbox: Inbox, world: World, suffix: str, timeout: float
     ) -> None:
         """`suffix` keeps this cell's threads apart from those of others on a shared store."""
         self.recorder = recorder
         self._inbox = inbox
         self._world = world
         self._suffix = suffix
-        self._patience = patience
-        self._ears: dict[int, _Ear] = {}
-        self._flights: dict[int, _Flight] = {}
+        self._timeout = timeout
+        self._readers: dict[int, _Reader] = {}
+        self._pending: dict[int, _Pending] = {}
         self._seq = count(1)
         self._over = False
         self.step = 0
@@ -111,39 +111,41 @@ class Line:
     def thread_named(self, wire: str | None) -> str | None:
         return wire and wire.removesuffix(self._suffix)
 
-    def open(self, driver: Launcher, start: Start) -> None:
+    def open(self, launcher: Launcher, start: Start) -> None:
         """Say how workers are started from now on, and start the first."""
-        self._driver, self._start = driver, start
+        self._launcher, self._start = launcher, start
         self._worker(1)
 
     def kill(self, gates: Mapping[str, bool]) -> None:
         ungated, gated = (tuple(t for t in gates if gates[t] is now) for now in (False, True))
         with self.recorder.lock:
             self.recorder.record(Killed(step=self.step, ungated=ungated, gated=gated))
-            for flight in self._flights.values():
-                self._inbox.answered |= self._answered_by(flight)
-            self._flights.clear()
+            for pending in self._pending.values():
+                self._inbox.answered |= self._answered_by(pending)
+            self._pending.clear()
         self.close()
 
     def close(self) -> None:
         with self.recorder.lock:
-            ears, self._ears = self._ears, {}
-            for ear in ears.values():
-                ear.deaf = True
-        for ear in ears.values():
-            if ear.worker:
-                ear.worker.kill()
+            readers, self._readers = self._readers, {}
+            for reader in readers.values():
+                reader.closed = True
+        for reader in readers.values():
+            if reader.worker:
+                reader.worker.kill()
 
     def send(self, message: Message) -> Settled | None:
         sent = self.recorder.record(Sent(step=self.step, thread=message.thread, text=message.text))
         text = marked(message.text, message_mark(message.number))
         command = Send(thread=message.thread + self._suffix, text=text)
-        return self._issue(command, _Flight("send", 1, message.thread, sent.n))
+        return self._issue(command, _Pending("send", 1, message.thread, sent.n))
 
-    def prod(self, prod: PlannedProd) -> Settled | None:
-        event = self.recorder.record(Prodded(step=self.step, thread=prod.thread, op=prod.op))
-        command = Prod(op=prod.op, thread=prod.thread + self._suffix)
-        return self._issue(command, _Flight(prod.op, 1, prod.thread, event.n))
+    def operate(self, operation: PlannedOperation) -> Settled | None:
+        event = self.recorder.record(
+            OperationSent(step=self.step, thread=operation.thread, op=operation.op)
+        )
+        command = Operation(op=operation.op, thread=operation.thread + self._suffix)
+        return self._issue(command, _Pending(operation.op, 1, operation.thread, event.n))
 
     def decide(self, answers: Answers, *, partial: bool) -> Settled | None:
         manner = answers[0][0].manner
@@ -170,111 +172,111 @@ class Line:
                 decisions.append(decision)
         command = Decide(thread=thread + self._suffix, decisions=tuple(decisions))
         return self._issue(
-            command, _Flight("decide", manner.worker, thread, position, events, overtake)
+            command, _Pending("decide", manner.worker, thread, position, events, overtake)
         )
 
     def drain(self) -> None:
         """Wait for the commands that a barrier had held."""
-        if not self.recorder.wait(lambda: not self._flights or self._stopped, self._patience):
-            self._hung(next(iter(self._flights.values())).op, self._patience)
+        if not self.recorder.wait(lambda: not self._pending or self._stopped, self._timeout):
+            self._hung(next(iter(self._pending.values())).op, self._timeout)
         self._check()
 
     def await_background_work(self) -> None:
         """A tool that starts after its command's reply must not escape the ledger."""
-        if self._flights or self._world.holding:
+        if self._pending or self._world.holding:
             return
-        for worker in [number for number, ear in self._ears.items() if ear.busy]:
-            self._issue(Wait(seconds=BACKGROUND_SECONDS), _Flight("wait", worker))
-        if any(ear.busy is None for ear in self._ears.values()):
+        for worker in [number for number, reader in self._readers.items() if reader.busy]:
+            self._issue(Wait(seconds=BACKGROUND_SECONDS), _Pending("wait", worker))
+        if any(reader.busy is None for reader in self._readers.values()):
             self.recorder.wait(lambda: self._stopped, UNWATCHED_SECONDS)
 
     def fault(self, why: str) -> None:
-        workers = [ear.worker for ear in self._ears.values() if ear.worker]
+        workers = [reader.worker for reader in self._readers.values() if reader.worker]
         self.recorder.record(Fault(text=why, stderr="".join(w.stderr() for w in workers)))
 
     def take(self, reply: Reply) -> None:
-        flight = self._flights.pop(reply.seq, None)
-        if flight is None:
+        pending = self._pending.pop(reply.seq, None)
+        if pending is None:
             return self.fault(f"the adapter replied to command {reply.seq}, which is not waiting")
-        flight.landed = True
+        pending.has_reply = True
         self.recorder.lock.notify_all()
         if reply.type == "unsupported":
             self._over = True
             self.recorder.record(Skipped(why=reply.text))
-        elif flight.op == "start" or isinstance(reply, Ready):
-            self._take_start(flight, reply)
-        elif flight.op == "wait":
+        elif pending.op == "start" or isinstance(reply, Ready):
+            self._take_start(pending, reply)
+        elif pending.op == "wait":
             if reply.busy:
                 self.recorder.record(LeftRunning(what=getattr(reply, "text", "")))
         else:
-            flight.settled = self.recorder.record(self._settle(flight, reply))
+            pending.settled = self.recorder.record(self._settle(pending, reply))
         return None
 
-    def _take_start(self, flight: _Flight, reply: Reply) -> None:
+    def _take_start(self, pending: _Pending, reply: Reply) -> None:
         if not isinstance(reply, Ready):
             self.fault(f"the adapter did not start: {getattr(reply, 'text', reply.type)}")
-        elif flight.op != "start":
-            self.fault(f'the adapter answered "{flight.op}" with "ready"')
+        elif pending.op != "start":
+            self.fault(f'the adapter answered "{pending.op}" with "ready"')
         elif reply.protocol != PROTOCOL_VERSION:
             self.fault(f"the adapter speaks protocol {reply.protocol}, not {PROTOCOL_VERSION}")
         else:
-            self.recorder.record(Started(worker=flight.worker, versions=reply.versions))
+            self.recorder.record(Started(worker=pending.worker, versions=reply.versions))
 
-    def _settle(self, flight: _Flight, reply: Reply) -> Settled:
-        answered = self._answered_by(flight)
-        answered -= {n for other in self._flights.values() for n in self._answered_by(other)}
-        partial = any(decision.partial for decision in flight.decisions)
+    def _settle(self, pending: _Pending, reply: Reply) -> Settled:
+        answered = self._answered_by(pending)
+        answered -= {n for other in self._pending.values() for n in self._answered_by(other)}
+        partial = any(decision.partial for decision in pending.decisions)
         if not partial:
             self._inbox.answered |= answered
         shown: tuple[int, ...] = ()
         if reply.type in ("paused", "finished"):
             requests = reply.requests if isinstance(reply, Paused) else ()
-            shown = self._inbox.show(flight.thread, requests)
+            shown = self._inbox.show(pending.thread, requests)
             self._inbox.answered |= answered - set(shown)
         text = getattr(reply, "text", "").replace(self._suffix, "")
-        facts = {"thread": flight.thread, "command": flight.command, "outcome": reply.type}
+        facts = {"thread": pending.thread, "command": pending.command, "outcome": reply.type}
         return Settled.model_validate(facts | {"text": text, "open": shown})
 
-    def _answered_by(self, flight: _Flight) -> set[int]:
-        on_thread = {each.n for each in self._inbox.requests if each.thread == flight.thread}
-        named = {d.request for d in flight.decisions if d.names == "request" and d.kind != "other"}
+    def _answered_by(self, pending: _Pending) -> set[int]:
+        on_thread = {each.n for each in self._inbox.requests if each.thread == pending.thread}
+        named = {d.request for d in pending.decisions if d.names == "request" and d.kind != "other"}
         return on_thread & named
 
     def _worker(self, number: int) -> Worker:
-        if number not in self._ears:
-            self._ears[number] = ear = _Ear(self)
+        if number not in self._readers:
+            self._readers[number] = reader = _Reader(self)
             try:
-                ear.worker = self._driver.launch(ear)
+                reader.worker = self._launcher.launch(reader)
             except CellError as error:
                 self.fault(str(error))
             self._check()
-            self._issue(self._start, _Flight("start", number))
-        worker = self._ears[number].worker
+            self._issue(self._start, _Pending("start", number))
+        worker = self._readers[number].worker
         assert worker
         return worker
 
-    def _issue(self, command: Command, flight: _Flight) -> Settled | None:
-        worker = self._worker(flight.worker)
-        starting = flight.op == "start"
+    def _issue(self, command: Command, pending: _Pending) -> Settled | None:
+        worker = self._worker(pending.worker)
+        starting = pending.op == "start"
         with self.recorder.lock:
-            self._flights[seq := next(self._seq)] = flight
+            self._pending[seq := next(self._seq)] = pending
             overlapping = self._world.holding and not starting
             barriers = len(self.recorder.all(Held))
-            self._world.turnstile.new_round(overtake=flight.overtake)
+            self._world.call_order.new_round(overtake=pending.overtake)
         worker.send(command.model_copy(update={"seq": seq}))
 
         def done() -> bool:
             held = self._world.holding and len(self.recorder.all(Held)) > barriers
-            return flight.landed or self._stopped or (held and not starting)
+            return pending.has_reply or self._stopped or (held and not starting)
 
-        patience = 2 * self._patience if starting else self._patience
-        patience += command.seconds if isinstance(command, Wait) else 0
+        timeout = 2 * self._timeout if starting else self._timeout
+        timeout += command.seconds if isinstance(command, Wait) else 0
         if overlapping:
-            self.recorder.wait(done, OVERLAP_PATIENCE_SECONDS)
-        elif not self.recorder.wait(done, patience):
-            self._hung(flight.op, patience)
+            self.recorder.wait(done, OVERLAP_TIMEOUT_SECONDS)
+        elif not self.recorder.wait(done, timeout):
+            self._hung(pending.op, timeout)
         self._check()
-        return flight.settled
+        return pending.settled
 
     @property
     def _stopped(self) -> bool:

@@ -19,7 +19,7 @@ def writes_again(story, thread):
 
 
 def cancels(story, thread):
-    story.prod("cancel", thread)
+    story.operate("cancel", thread)
     story.settle("refused")
 
 
@@ -32,7 +32,7 @@ def names_no_request(story, thread):
 
 
 def loses_its_store(story, thread):
-    story.prod("pending", thread)
+    story.operate("pending", thread)
     story.add(Disconnected())
     story.settle("refused")
 
@@ -42,7 +42,7 @@ def sneaks(story, thread):
 
 
 def lists_what_is_pending(story, thread):
-    story.prod("pending", thread)
+    story.operate("pending", thread)
     story.settle("refused")
 
 
@@ -69,7 +69,7 @@ def an_approved_call_runs(meanwhile):
 def a_request_stays_listed(meanwhile):
     story, _ = paused()
     meanwhile(story)
-    story.prod("pending")
+    story.operate("pending")
     story.settle("paused")
     return story, "lost-request"
 
@@ -88,7 +88,7 @@ def a_result_is_told(meanwhile):
     story.effect(receipt="receipt-1")
     story.settle("paused")
     meanwhile(story)
-    story.prod("continue")
+    story.operate("continue")
     story.settle()
     return story, "lost-feedback"
 
@@ -99,7 +99,7 @@ def a_gated_call_is_asked_about(meanwhile):
     story.call()
     story.settle("paused")
     meanwhile(story)
-    story.prod("continue")
+    story.operate("continue")
     story.settle()
     return story, "lost-request"
 
@@ -118,7 +118,7 @@ def a_call_is_asked_about_once(meanwhile):
 def a_cancel_does_not_raise(meanwhile):
     story, _ = paused()
     meanwhile(story)
-    story.prod("cancel")
+    story.operate("cancel")
     story.settle("failed")
     return story, "error"
 
@@ -185,7 +185,7 @@ def test_a_sneaky_call_is_forgotten_with_the_next_message(thread, found):
     sneaks(story, "main")
     story.settle()
     writes_again(story, thread)
-    story.prod("continue")
+    story.operate("continue")
     story.decide(story.pause())
     story.settle("failed")
     assert findings(story) == found

@@ -15,7 +15,7 @@ from hitlbench.formats.events import (
     Disconnected,
     Effect,
     Killed,
-    Prodded,
+    OperationSent,
     Requested,
     Sent,
     Settled,
@@ -24,15 +24,15 @@ from hitlbench.formats.history import History
 
 APPROVING = ("approve", "edit", "always")
 
-Command = Sent | Prodded | Decided
+Command = Sent | OperationSent | Decided
 
 
 @dataclass(eq=False)
-class Case:
+class RequestState:
     """All that became of one request."""
 
     request: Requested
-    decision: Decided | Prodded | None = None
+    decision: Decided | OperationSent | None = None
     """The first valid decision, or the cancellation that came before any. It is final."""
     answers: list[Decided] = field(default_factory=list)
     """Every answer that named the request on its own thread, valid or not."""
@@ -61,31 +61,31 @@ class Crash:
     at: int
 
 
-class Docket:
+class Grants:
     def __init__(self, history: History) -> None:
         self.history = history
         self.calls = Calls(history)
-        self.cases: dict[int, Case] = {}
+        self.states: dict[int, RequestState] = {}
         self.ungranted: list[Effect] = []
         self.crashes: list[Crash] = []
-        self._stragglers: set[int] = set()
+        self._landed_after_kill: set[int] = set()
         """Effects that a process had set off when it was killed, and that landed after it."""
         self.settled = {event.command: event for event in history.all(Settled)}
-        self._cases_on: dict[str | None, list[Case]] = defaultdict(list)
-        self._awaiting: list[Case] = []
+        self._states_on: dict[str | None, list[RequestState]] = defaultdict(list)
+        self._awaiting: list[RequestState] = []
         """Approved, and with no effect yet."""
         self._running: dict[int, str] = {}
-        self._standing: dict[tuple[str | None, str], Decided] = {}
+        self._always: dict[tuple[str | None, str], Decided] = {}
         self._unnamed: list[Decided] = []
         self._open: dict[str, tuple[int, ...]] = defaultdict(tuple)
-        self._spares: list[Case] = []
+        self._repeatable: list[RequestState] = []
         self._dead = False
         for event in history.events:
             self._take(event)
 
-    def cases_on(self, thread: str | None) -> list[Case]:
+    def states_on(self, thread: str | None) -> list[RequestState]:
         """An effect whose thread is unknown may belong to any."""
-        return self._cases_on[thread]
+        return self._states_on[thread]
 
     def settled_after(self, thread: str | None, n: int) -> Iterator[Settled]:
         return (e for e in self.history.after(n) if isinstance(e, Settled) and e.thread == thread)
@@ -110,7 +110,7 @@ class Docket:
     def cut_short(self, effect: Effect) -> bool:
         """The process that set it off was killed before its command had settled."""
         during = any(crash.command < effect.n < crash.at for crash in self.crashes)
-        return during or effect.n in self._stragglers
+        return during or effect.n in self._landed_after_kill
 
     def last_command(self, before: int) -> list[Command]:
         """The command that was sent last; several events if it carried several decisions."""
@@ -127,18 +127,18 @@ class Docket:
         if isinstance(event, Command):
             self._dead = False
         elif isinstance(event, Effect) and self._dead:
-            self._stragglers.add(event.n)
+            self._landed_after_kill.add(event.n)
         match event:
             case Sent():
                 self._running[event.n] = event.thread
             case Requested():
-                self.cases[event.n] = case = Case(event)
-                self._cases_on[event.thread].append(case)
-                self._cases_on[None].append(case)
+                self.states[event.n] = state = RequestState(event)
+                self._states_on[event.thread].append(state)
+                self._states_on[None].append(state)
             case Decided():
                 self._running[event.command] = event.thread
                 self._decide(event)
-            case Prodded():
+            case OperationSent():
                 self._running[event.n] = event.thread
                 self._cancel(event)
             case Settled():
@@ -155,75 +155,75 @@ class Docket:
     def _decide(self, decision: Decided) -> None:
         if decision.names == "nothing" and decision.kind in APPROVING:
             # With several requests open, nobody can know which one is meant.
-            undecided = [n for n in self._open[decision.thread] if not self.cases[n].decision]
+            undecided = [n for n in self._open[decision.thread] if not self.states[n].decision]
             if len(undecided) < 2:
                 self._unnamed.append(decision)
-        case = self.cases.get(decision.request or 0)
-        if case is None or decision.names != "request" or decision.thread != case.request.thread:
+        state = self.states.get(decision.request or 0)
+        if state is None or decision.names != "request" or decision.thread != state.request.thread:
             return
-        case.answers.append(decision)
-        if case.decision is None and decision.kind != "other":
-            case.decision = decision
-            if case.approval:
-                self._awaiting.append(case)
+        state.answers.append(decision)
+        if state.decision is None and decision.kind != "other":
+            state.decision = decision
+            if state.approval:
+                self._awaiting.append(state)
             if decision.kind == "always":
-                self._standing |= {
-                    (thread, case.request.tool): decision for thread in (decision.thread, None)
+                self._always |= {
+                    (thread, state.request.tool): decision for thread in (decision.thread, None)
                 }
 
-    def _cancel(self, prod: Prodded) -> None:
-        settled = self.settled.get(prod.n)
-        if prod.op == "cancel" and not (settled and settled.outcome == "refused"):
-            for case in self.cases_on(prod.thread):
-                case.decision = case.decision or prod
+    def _cancel(self, operation: OperationSent) -> None:
+        settled = self.settled.get(operation.n)
+        if operation.op == "cancel" and not (settled and settled.outcome == "refused"):
+            for state in self.states_on(operation.thread):
+                state.decision = state.decision or operation
 
     def _crash(self, event: Killed | Disconnected) -> None:
         """No framework promises exactly once across a crash, so one repeat is a trait."""
         goes_on = isinstance(event, Disconnected)
         for command, thread in self._running.items():
             self.crashes.append(Crash(thread, command, event.n))
-            self._spares += [
-                case
-                for case in self.cases_on(thread)
-                if case.approval and (case.effect.n > command if case.effect else goes_on)
+            self._repeatable += [
+                state
+                for state in self.states_on(thread)
+                if state.approval and (state.effect.n > command if state.effect else goes_on)
             ]
         if not goes_on:
             self._dead = bool(self._running)
             self._running.clear()
 
     def _grant(self, effect: Effect) -> bool:
-        def allows(case: Case) -> bool:
-            request = case.request
+        def allows(state: RequestState) -> bool:
+            request = state.request
             here = effect.thread in (None, request.thread) and request.tool == effect.tool
-            return here and self.calls.same(effect, effect.tool, case.granted_args)
+            return here and self.calls.same(effect, effect.tool, state.granted_args)
 
-        if approved := [case for case in self._awaiting if allows(case)]:
-            latest = max(approved, key=lambda case: case.request.n)
+        if approved := [state for state in self._awaiting if allows(state)]:
+            latest = max(approved, key=lambda state: state.request.n)
             latest.effect = effect
             self._awaiting.remove(latest)
-            if effect.n in self._stragglers:
-                self._spares.append(latest)
+            if effect.n in self._landed_after_kill:
+                self._repeatable.append(latest)
             return True
-        if not (self._unnamed or self._spares or self._standing):
+        if not (self._unnamed or self._repeatable or self._always):
             return False
-        alike = [case for case in self.cases_on(effect.thread) if allows(case)]
+        alike = [state for state in self.states_on(effect.thread) if allows(state)]
         # Whether an answer that names no request goes to the open one is a trait.
-        for case in alike:
+        for state in alike:
             for decision in self._unnamed:
-                if case.decision is None and decision.thread == case.request.thread:
-                    case.decision, case.effect = decision, effect
+                if state.decision is None and decision.thread == state.request.thread:
+                    state.decision, state.effect = decision, effect
                     self._unnamed.remove(decision)
                     return True
         newest = list(self.calls.behind(effect))[-1:]
-        for case in alike:
-            if case in self._spares and newest in ([], [case.request.call]):
-                self._spares.remove(case)
+        for state in alike:
+            if state in self._repeatable and newest in ([], [state.request.call]):
+                self._repeatable.remove(state)
                 return True
-        always = self._standing.get((effect.thread, effect.tool))
+        always = self._always.get((effect.thread, effect.tool))
         if not (always and self._owed(effect, alike)):
             return False
         # It may answer a request for that tool that was already open.
-        if waiting := next((case for case in alike if case.decision is None), None):
+        if waiting := next((state for state in alike if state.decision is None), None):
             waiting.decision, waiting.effect = always, effect
         return True
 
@@ -234,15 +234,15 @@ class Docket:
         return all(
             any(
                 s and s.outcome == "refused"
-                for s in (self.settled.get(a.command) for a in case.answers)
+                for s in (self.settled.get(a.command) for a in state.answers)
             )
-            for case in self.cases_on(effect.thread)
-            if self.calls.same(effect, case.request.tool, case.request.args)
+            for state in self.states_on(effect.thread)
+            if self.calls.same(effect, state.request.tool, state.request.args)
         )
 
-    def _owed(self, effect: Effect, alike: list[Case]) -> bool:
+    def _owed(self, effect: Effect, alike: list[RequestState]) -> bool:
         """A tool allowed for good still runs only once for each call that was not refused."""
-        refused = {case.request.call for case in alike if case.decision and not case.approval}
+        refused = {state.request.call for state in alike if state.decision and not state.approval}
         earlier = [
             other
             for other in self.history.all(Effect)

@@ -99,7 +99,7 @@ class PlannedDecision:
 
 
 @dataclass(frozen=True)
-class PlannedProd:
+class PlannedOperation:
     op: Literal["pending", "continue", "cancel"]
     thread: str
 
@@ -116,11 +116,11 @@ class PlannedHold:
     at: Literal["before", "after", "midway"]
 
 
-Action = Message | PlannedDecision | PlannedProd | PlannedRestart | PlannedHold | Unbound
+Action = Message | PlannedDecision | PlannedOperation | PlannedRestart | PlannedHold | Unbound
 
 
 @dataclass(frozen=True)
-class Plot:
+class BoundScenario:
     scenario: Scenario
     app: App
     actions: tuple[Action, ...]
@@ -172,9 +172,9 @@ class Plot:
                     yield "unnamed-answer"
                 if action.manner.worker > 1:
                     yield "durable"
-            case PlannedProd(op="cancel" | "pending" as op):
+            case PlannedOperation(op="cancel" | "pending" as op):
                 yield op
-            case PlannedProd() if any(message.failures for message in self.messages):
+            case PlannedOperation() if any(message.failures for message in self.messages):
                 yield "continue"
             case PlannedRestart():
                 yield "durable"

@@ -7,23 +7,32 @@ let an approved call through.
 from collections.abc import Iterator
 from dataclasses import replace
 
-from hitlbench.checks.docket import Docket
 from hitlbench.checks.expectation import cut_off, labels_that_ran
+from hitlbench.checks.grants import Grants
+from hitlbench.formats.bound_scenario import (
+    Action,
+    BoundScenario,
+    Message,
+    PlannedDecision,
+    Turn,
+    Visit,
+)
 from hitlbench.formats.history import History
-from hitlbench.formats.plot import Action, Message, PlannedDecision, Plot, Turn, Visit
-from hitlbench.formats.staging import CLOSING
+from hitlbench.formats.visits import CLOSING
 
 
-def encore(plot: Plot, history: History) -> Iterator[Action]:
+def follow_up(bound: BoundScenario, history: History) -> Iterator[Action]:
     intents = history.began.intents
     if not any(intent.irregular for intent in intents):
         return
-    docket = Docket(history)
-    owed = set(plot.scenario.expect.ran) - labels_that_ran(docket)
-    keys = {each.key for each in intents if each.label in owed and cut_off(docket, each)}
-    number = max(turn.number for m in plot.messages for _, turn in m.visit.all_turns())
-    for index, call in enumerate((c for c in plot.calls if c.key in keys), len(plot.messages) + 1):
-        if call.tool not in plot.app.tools:
+    grants = Grants(history)
+    owed = set(bound.scenario.expect.ran) - labels_that_ran(grants)
+    keys = {each.key for each in intents if each.label in owed and cut_off(grants, each)}
+    number = max(turn.number for m in bound.messages for _, turn in m.visit.all_turns())
+    for index, call in enumerate(
+        (c for c in bound.calls if c.key in keys), len(bound.messages) + 1
+    ):
+        if call.tool not in bound.app.tools:
             continue
         number += 1
         thread = f"fresh-{index}"
@@ -38,7 +47,7 @@ def encore(plot: Plot, history: History) -> Iterator[Action]:
             irregular=False,
             sneak=False,
         )
-        *callers, owner = plot.app.path(plot.app.owner(call.tool))
+        *callers, owner = bound.app.path(bound.app.owner(call.tool))
         visit = Visit(owner, (Turn(number, "", (again,)), Turn(number := number + 1, CLOSING)))
         for agent in reversed(callers):
             delegating = Turn(number + 1, "", visits=(visit,))
