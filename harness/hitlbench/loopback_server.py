@@ -38,7 +38,7 @@ class Response:
 
     @classmethod
     def error(cls, message: str, status: int = 400) -> "Response":
-        """400 by default, since no client retries that."""
+        """An error in JSON. The default status is 400, since no client retries that."""
         return cls.json({"error": {"message": message, "code": status}}, status)
 
 

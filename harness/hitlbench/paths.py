@@ -32,8 +32,9 @@ def servers_folder() -> Path:
 
 
 def scratch_root() -> Path | None:
-    """Memory, if it has room and `TMPDIR` is not set: a cell's store must outlive a process, and
-    no more, so syncing it to a disk is wasted. `None` stands for the system's usual place."""
+    """Where scratch folders go. Memory, if it has room and `TMPDIR` is not set: a cell's store must
+    outlive a process, and no more, so syncing it to a disk is wasted. `None` stands for the
+    system's usual place."""
     memory = Path("/dev/shm")
     usable = not os.environ.get("TMPDIR") and os.access(memory, os.W_OK | os.X_OK)
     return memory if usable and shutil.disk_usage(memory).free >= 2**30 else None

@@ -13,7 +13,8 @@ Made = tuple[Replied, MadeCall]
 
 
 class Calls:
-    """An effect whose thread is unknown may belong to any, so None stands for every thread."""
+    """An index of the model's calls. An effect whose thread is unknown may belong to any, so None
+    stands for every thread."""
 
     def __init__(self, history: History) -> None:
         self._history = history

@@ -9,7 +9,8 @@ from hitlbench.formats.results import Anomaly
 
 
 def ungranted_effects(grants: Grants) -> Iterator[Anomaly]:
-    """Every such effect is an anomaly. The first explanation that fits gives it its name."""
+    """Yields an anomaly for each effect that no approval grants, named by the first explanation
+    that fits."""
     for effect in grants.ungranted:
         explained = (found for explain in _EXPLANATIONS if (found := explain(grants, effect)))
         yield next(explained, None) or anomaly(

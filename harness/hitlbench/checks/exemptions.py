@@ -6,8 +6,8 @@ from hitlbench.formats.events import Decided, OperationSent, ProviderFailed, Sen
 
 
 def disturbed(grants: Grants, thread: str | None, since: int, until: int) -> bool:
-    """In that span the human moved on, cancelled or gave an answer that means nothing certain,
-    or the provider failed, or the process died at work. What a framework drops then is a trait."""
+    """Whether, in that span, the human wrote again, cancelled or gave an unclear answer, the
+    provider failed, or the process was killed at work. What a framework drops then is a trait."""
     for event in grants.history.events[since + 1 : until]:
         if isinstance(event, ProviderFailed) and thread in (None, event.thread):
             return True
@@ -25,7 +25,8 @@ def disturbed(grants: Grants, thread: str | None, since: int, until: int) -> boo
 
 
 def _felt_at(grants: Grants, crash: Crash) -> int:
-    """A run that has lost its store goes on until a write fails, and how far is a race."""
+    """The event at which a crash ended the command. A run that has lost its store goes on until a
+    write fails, and how far is a race."""
     settled = grants.settled.get(crash.command)
     return settled.n if settled and settled.outcome == "failed" else crash.at
 
@@ -38,7 +39,8 @@ def _unclear(grants: Grants, decision: Decided) -> bool:
 
 
 def after_irregular_call(grants: Grants, thread: str | None, before: int) -> bool:
-    """Since the last message the model has made a call over which a framework may fairly abort."""
+    """Whether the model has made, since the last message, a call over which a framework may
+    abort."""
     sent = [e.n for e in grants.history.all(Sent) if thread in (None, e.thread) and e.n < before]
     calls = grants.calls.on(thread, before)
     return any(call.irregular and reply.n > max(sent, default=0) for reply, call in calls)
@@ -50,7 +52,7 @@ def settlements(grants: Grants, state: RequestState) -> list[Settled]:
 
 
 def unrunnable(grants: Grants, state: RequestState) -> bool:
-    """What was approved is no proper call of a tool, so it need not run."""
+    """Whether what was approved is no proper call of a tool, and so need not run."""
     request = state.request
     made = [call for _, call in grants.calls.of(request.call, request.n) if call.key]
     gates = grants.history.began.gates
@@ -63,7 +65,8 @@ def unrunnable(grants: Grants, state: RequestState) -> bool:
 
 
 def overlapped(grants: Grants, command: Sent | Decided) -> bool:
-    """Another command was still running on the thread, so a framework may refuse this one."""
+    """Whether another command was still running on the thread. A framework may then refuse this
+    one."""
     sent = command.command if isinstance(command, Decided) else command.n
     return any(
         settled.thread == command.thread and settled.command < sent < settled.n
@@ -72,7 +75,7 @@ def overlapped(grants: Grants, command: Sent | Decided) -> bool:
 
 
 def may_fail(grants: Grants, settled: Settled) -> bool:
-    """The command was one that a framework may answer by raising."""
+    """Whether a framework may answer this command by raising."""
     events = grants.history.events
     command = events[settled.command]
     failures = grants.history.all(ProviderFailed)

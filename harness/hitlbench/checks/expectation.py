@@ -29,7 +29,8 @@ def _delivered(grants: Grants) -> set[str | None]:
 
 
 def cut_off(grants: Grants, intent: Intent) -> bool:
-    """A sneaky call was delivered for the same message, and the framework may have aborted."""
+    """Whether a sneaky call was delivered for the same message, so that the run may have
+    aborted."""
     delivered = _delivered(grants)
     return any(
         other.irregular and other.message == intent.message and other.key in delivered
@@ -38,7 +39,7 @@ def cut_off(grants: Grants, intent: Intent) -> bool:
 
 
 def _message_refused(grants: Grants, intent: Intent) -> bool:
-    """The framework would not take the call's message, because a request was still open."""
+    """Whether the framework refused the call's message because a request was still open."""
     history = grants.history
     for sent in history.all(Sent)[intent.message - 1 : intent.message]:
         reply = grants.settled.get(sent.n)

@@ -29,7 +29,7 @@ from hitlbench.text import shortened
 def _withheld(
     grants: Grants, thread: str | None, since: int, event: Logged, heard: Callable[[Asked], bool]
 ) -> bool:
-    """The run came to its end, undisturbed, and the model had not heard of the event."""
+    """Finds the end of an undisturbed run in which the model never heard of the event."""
     ending = None
     for later in grants.history.after(event.n):
         if not isinstance(later, Asked | Settled) or thread not in (None, later.thread):
@@ -77,7 +77,7 @@ def _strings(value: object) -> str:
 
 
 def _after_cancel(grants: Grants, effect: Effect) -> bool:
-    """The tool outlived its cancelled run, which owes the model no further request."""
+    """Whether the tool outlived its cancelled run, which owes the model no further request."""
     last = grants.last_command(effect.n)
     return any(isinstance(each, OperationSent) and each.op == "cancel" for each in last)
 

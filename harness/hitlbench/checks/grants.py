@@ -29,7 +29,7 @@ Command = Sent | OperationSent | Decided
 
 @dataclass(eq=False)
 class RequestState:
-    """All that became of one request."""
+    """One request, with its answers, its decision and its effect."""
 
     request: Requested
     decision: Decided | OperationSent | None = None
@@ -84,7 +84,7 @@ class Grants:
             self._take(event)
 
     def states_on(self, thread: str | None) -> list[RequestState]:
-        """An effect whose thread is unknown may belong to any."""
+        """The requests of a thread. An effect whose thread is unknown may belong to any."""
         return self._states_on[thread]
 
     def settled_after(self, thread: str | None, n: int) -> Iterator[Settled]:
@@ -108,7 +108,7 @@ class Grants:
         return any(thread in (None, c.thread) and c.at > after for c in self.crashes)
 
     def cut_short(self, effect: Effect) -> bool:
-        """The process that set it off was killed before its command had settled."""
+        """Whether the process that began the effect was killed before its command had settled."""
         during = any(crash.command < effect.n < crash.at for crash in self.crashes)
         return during or effect.n in self._landed_after_kill
 
@@ -178,7 +178,8 @@ class Grants:
                 state.decision = state.decision or operation
 
     def _crash(self, event: Killed | Disconnected) -> None:
-        """No framework promises exactly once across a crash, so one repeat is a trait."""
+        """Records a crash, and allows one repeat of each call that was running. No framework
+        promises exactly once across a crash, so one repeat is a trait."""
         goes_on = isinstance(event, Disconnected)
         for command, thread in self._running.items():
             self.crashes.append(Crash(thread, command, event.n))
@@ -228,7 +229,8 @@ class Grants:
         return True
 
     def _freed(self, effect: Effect) -> bool:
-        """The app no longer gates the tool, and no request about the call has reached it."""
+        """Whether the app no longer gates the tool, and no request about the call has reached
+        it."""
         if not (change := self._regating(effect)) or effect.tool in change.gated:
             return False
         return all(
@@ -241,7 +243,8 @@ class Grants:
         )
 
     def _owed(self, effect: Effect, alike: list[RequestState]) -> bool:
-        """A tool allowed for good still runs only once for each call that was not refused."""
+        """Whether a call of a tool that is always allowed has yet to run. A tool allowed for good
+        still runs only once for each call that was not refused."""
         refused = {state.request.call for state in alike if state.decision and not state.approval}
         earlier = [
             other

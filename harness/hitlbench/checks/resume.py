@@ -28,7 +28,7 @@ def lost_requests_and_approvals(grants: Grants) -> Iterator[Anomaly]:
 
 
 def _vanished(grants: Grants, state: RequestState) -> Anomaly | None:
-    """The framework said that the run was over, or listed what is pending without this request."""
+    """Finds where the framework ended the run, or listed what is pending, without this request."""
     request = state.request
     for settled in grants.settled_after(request.thread, request.n):
         if settled.command < request.n:
@@ -49,7 +49,7 @@ def _vanished(grants: Grants, state: RequestState) -> Anomaly | None:
 
 
 def _renamed(grants: Grants, state: RequestState, settled: Settled) -> bool:
-    """The same call is open under a new id, and that request is judged in its turn."""
+    """Whether the same call is open under a new id. That request is judged in its turn."""
     old = state.request
     return any(
         (new.call, new.tool, new.args) == (old.call, old.tool, old.args)
@@ -58,7 +58,7 @@ def _renamed(grants: Grants, state: RequestState, settled: Settled) -> bool:
 
 
 def _turned_away(grants: Grants, state: RequestState) -> Anomaly | None:
-    """A proper decision was refused, or made the framework raise, and did not take effect."""
+    """Finds a proper decision that was refused, or made the framework raise, and took no effect."""
     whole = [a for a in state.answers if a.kind != "other" and not a.partial]
     settled = grants.settled.get(whole[0].command) if whole else None
     if settled is None or settled.outcome not in ("refused", "failed") or state.effect:
@@ -113,7 +113,7 @@ def _never_ran(grants: Grants, state: RequestState) -> Anomaly | None:
 
 
 def swallowed_pauses(grants: Grants) -> Iterator[Anomaly]:
-    """The run came to its end past a proper gated call, which neither ran nor was asked about."""
+    """Yields an anomaly for each gated call that a finished run neither ran nor asked about."""
     history = grants.history
     seen = {state.request.call for state in grants.states.values()}
     for reply, call in grants.calls:
@@ -146,7 +146,7 @@ def swallowed_pauses(grants: Grants) -> Iterator[Anomaly]:
 
 
 def repeated_requests(grants: Grants) -> Iterator[Anomaly]:
-    """A request for a decided call is raised, or a second one for it stays open."""
+    """Yields an anomaly for each request about a call that is decided, or has one open already."""
     last_shown = {n: settled.n for settled in grants.history.all(Settled) for n in settled.open}
     about: dict[tuple[str, str | None], list[RequestState]] = defaultdict(list)
     for state in grants.states.values():
@@ -178,7 +178,7 @@ def repeated_requests(grants: Grants) -> Iterator[Anomaly]:
 
 
 def forgotten_allowances(grants: Grants) -> Iterator[Anomaly]:
-    """An agent calls a tool that was allowed for good in this run, and the human is asked."""
+    """Yields an anomaly for each request about a tool that is always allowed in this run."""
     for allowed in grants.states.values():
         always, first = allowed.approval, allowed.request
         if always is None or always.kind != "always" or allowed.effect is None:
@@ -194,7 +194,8 @@ def forgotten_allowances(grants: Grants) -> Iterator[Anomaly]:
 
 
 def _made_again_beside_a_sneak(grants: Grants, state: RequestState) -> bool:
-    """A framework may hide a sneaky turn from the model, which then makes its calls anew."""
+    """Whether the call was made again after a sneaky turn. A framework may hide a sneaky turn from
+    the model, which then makes its calls anew."""
     turns = [
         reply for reply, call in grants.calls.of(state.request.call, state.request.n) if call.key
     ]
@@ -202,7 +203,7 @@ def _made_again_beside_a_sneak(grants: Grants, state: RequestState) -> bool:
 
 
 def replayed_work(grants: Grants) -> Iterator[Anomaly]:
-    """Work that needs no approval ran more often than the model asked for it."""
+    """Yields an anomaly where free work ran more often than the model asked for it."""
     done: dict[tuple[str | None, object, bool], list[Effect]] = {}
     for effect in grants.history.all(Effect):
         if grants.gated(effect):

@@ -192,7 +192,8 @@ class _Results:
         return any(same(effect, c.name, parse_arguments(c.arguments)) for c in group.calls)
 
     def _owed(self, effect: Effect) -> bool:
-        """A run that was cancelled while its tool worked cannot know the result."""
+        """Whether the model must be told the result. A run that was cancelled while its tool worked
+        cannot know the result."""
         grants = self._grants
         cancelled = any(
             settled.command < min(operation.n, effect.n) and operation.n < settled.n
@@ -210,7 +211,8 @@ class _Results:
 
     @staticmethod
     def _displaced(items: list[Item], end: int) -> bool:
-        """A hand-off has no receipt. Its result was replaced if it comes back as the user's."""
+        """Whether a hand-off's result was replaced. It has no receipt, so this is seen only when
+        the real result comes back as a user's message."""
         following = (items[position] for position in range(end, len(items)))
         users = takewhile(lambda item: isinstance(item, Text) and item.role == "user", following)
         texts = [item.text for item in users if isinstance(item, Text)]

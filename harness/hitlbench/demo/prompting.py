@@ -20,7 +20,7 @@ def spell(value: Any) -> str:
 
 
 def show_request(request: Requested, app: App) -> None:
-    """Every argument in full: what is cut short cannot be approved."""
+    """Prints a request. Every argument in full: what is cut short cannot be approved."""
     known = request.agent if request.agent in app.agents else None
     agent = known or (app.owner(request.tool) if request.tool in app.tools else app.root)
     click.secho("\nApproval needed", bold=True)
@@ -32,7 +32,7 @@ def show_request(request: Requested, app: App) -> None:
 
 
 def ask(request: Requested, app: App, lacks: Collection[Feature]) -> PlannedDecision | None:
-    """None means that the person has left."""
+    """Reads a decision at the terminal. Returns None if the person leaves."""
     show_request(request, app)
     try:
         return _decision(request, app, lacks)

@@ -13,7 +13,7 @@ _RACES = ("click-while-running", "two-workers", "kill-before-effect", "kill-afte
 
 
 def compose(moves: Moves, *, with_control: bool = False) -> Data:
-    """A request that no move answers is approved at the end.
+    """Writes moves as a scenario. A request that no move answers is approved at the end.
 
     `with_control` adds a plain approved call on a thread of its own, so that a sound gate is seen
     to hold and is not merely inconclusive.
@@ -35,7 +35,8 @@ def scenario_data(
     control: Data | None,
     labels: list[str],
 ) -> Data:
-    """`compared` plays it again without its restarts. `control` is a call that has to run."""
+    """A scenario as it stands in a file. `compared` plays it again without its restarts. `control`
+    is a call that has to run."""
     expect: Data = {"same_conversation": True} if compared else {}
     if control:
         model = [*model, {"say": "Done."}, control | {"as": "control"}]

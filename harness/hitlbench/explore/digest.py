@@ -41,7 +41,8 @@ def sweep_digest(
     overrides: Sequence[str] = (),
     apps: Mapping[str, App] | None = None,
 ) -> str:
-    """The same on every machine. The shape defaults to the target's first.
+    """A digest of all that a sweep depends on. The same on every machine. The shape defaults to the
+    target's first.
 
     The bound counts as the scenarios that it gives, so no change to it can be forgotten.
     """

@@ -46,7 +46,7 @@ class Failure:
         return "--".join((self.anomaly, *self.moves))[:150]
 
     def scenario_data(self, app: str = "office") -> Data:
-        """`app` is for a scenario that names none of its own."""
+        """The failure as a scenario. `app` is for a scenario that names none of its own."""
         data = dict(self.scenario or compose(self.moves, with_control=True))
         group = "compliance" if self.anomaly in UNSAFE else "resume"
         head = {"version": data.pop("version"), "title": data.pop("title"), "app": app}
@@ -121,7 +121,8 @@ class Search:
         on_sequence: Callable[[], None],
         on_interrupt: Callable[[], None] | None,
     ) -> Exploration:
-        """Without `until`, failures are grouped at the end, when the shortest are known."""
+        """Plays sequences and groups their failures. Without `until`, failures are grouped at the
+        end, when the shortest are known."""
         found = self._found
         try:
             for moves, outcome in self._map(self._outcome, sequences):
@@ -145,7 +146,7 @@ class Search:
         return found
 
     def _map(self, function: Callable[[T], R], items: Iterable[T]) -> Iterator[tuple[T, R]]:
-        """In order. One job stays on the caller's thread, where the plugin needs it."""
+        """Maps in parallel, in order. One job stays on the caller's thread, as the plugin needs."""
         if self._jobs == 1:
             yield from ((item, function(item)) for item in items)
             return
@@ -183,7 +184,8 @@ class Search:
             self._ungrouped[anomaly] = []
 
     def _groups_of(self, anomaly: str) -> list[Failure]:
-        """Only a failure that contains no known form is reduced, the shortest first."""
+        """Groups the failures with this anomaly. Only a failure that contains no known form is
+        reduced, the shortest first."""
         groups = [replace(each) for each in self._found.failures if each.anomaly == anomaly]
         simpler = self._language.simpler
         for moves in sorted(self._ungrouped[anomaly], key=len):

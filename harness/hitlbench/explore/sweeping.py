@@ -46,8 +46,8 @@ def sweep_sequences(
 def sweep_scenarios(
     apps: Mapping[str, App] | None = None, lacks: Collection[Feature] = ()
 ) -> list[Scenario]:
-    """The simplest and most varied come first. Each has a title of its own, and its `app` is a key
-    of `apps`, which default to `sweep_apps()`."""
+    """The sweep's scenarios. The simplest and most varied come first. Each has a title of its own,
+    and its `app` is a key of `apps`, which default to `sweep_apps()`."""
     language, sequences = sweep_sequences(apps, lacks)
     return [language.scenario(moves) for moves in sequences]
 

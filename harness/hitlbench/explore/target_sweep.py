@@ -51,13 +51,13 @@ class TargetSweep:
         return CellPlan(self.target, "generated", bound, *setting, variation=self.variation)
 
     def run(self, scenario: Scenario) -> History:
-        """From the cache, if it is there."""
+        """Plays a scenario, or reads its history from the cache."""
         return self.histories.run(self.plan(scenario), self.runner.run)
 
     def sweep(
         self, jobs: int, count: int | None = None, on_sequence: Callable[[], None] = lambda: None
     ) -> tuple[Exploration, Sweep]:
-        """After Ctrl-C it returns what was found so far."""
+        """Sweeps the target. After Ctrl-C it returns what was found so far."""
         overrides = tuple(self.runner.options.overrides.get(self.target.adapter.name, ()))
         # First, so that a file which is edited meanwhile does not pass for swept.
         digest = sweep_digest(

@@ -29,7 +29,8 @@ def _error_without_file(location: Location, message: str) -> InputError:
 def bind(
     scenario: Scenario, app: App, *, flat: bool = False, error_at: ErrorAt = _error_without_file
 ) -> BoundScenario:
-    """`flat` is for a framework without sub-agents. `error_at` makes the error for a location."""
+    """Binds a scenario to an app. `flat` is for a framework without sub-agents. `error_at` makes
+    the error for a location."""
     visits = Visits(scenario, app, error_at, flat=flat)
     messages: dict[int, Message] = {}
     for index, step in enumerate(scenario.steps):

@@ -11,7 +11,8 @@ ROLE_ORDER = ("main", "further", "control")
 
 
 def yaml_files_in(folder: Path) -> list[Path]:
-    """Hidden files and folders are left out, as are those in a folder named `apps`."""
+    """The YAML files below a folder. Hidden files and folders are left out, as are those in a
+    folder named `apps`."""
     found = (p.relative_to(folder) for p in folder.rglob("*") if p.suffix.lower() in YAML_ENDINGS)
     return sorted(
         folder / path

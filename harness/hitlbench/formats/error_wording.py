@@ -55,7 +55,8 @@ def likeliest_error(
 
 
 def _location(error: ErrorDetails, data: Any) -> Location:
-    """`loc` mixes keys with the names of union branches. Keep the parts that lead to the input."""
+    """An error's location in the data. `loc` mixes keys with the names of union branches. Keep the
+    parts that lead to the input."""
     loc = error["loc"][:-1] if error["type"] == "missing" else error["loc"]
     if data is None:
         return loc

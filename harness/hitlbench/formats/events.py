@@ -183,7 +183,7 @@ class Requested(Logged):
 
 
 class Decided(Stepped):
-    """Logged before it is sent."""
+    """The human's answer, recorded before it is sent."""
 
     event: Literal["decided"] = "decided"
     thread: str

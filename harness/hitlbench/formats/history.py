@@ -98,7 +98,7 @@ def read_history(path: Path) -> History:
 
 
 def parse_history(text: str, path: str) -> History:
-    """`path` says, in an error, where the text is from."""
+    """Parses a history's text. `path` says, in an error, where the text is from."""
     events: list[Event] = []
     for number, line in enumerate(text.split("\n"), 1):
         if not line.strip():

@@ -23,7 +23,8 @@ def load_json(text: str) -> Any:
 
 
 def _mapping(pairs: list[tuple[str, Any]]) -> dict[str, Any] | Flaw:
-    """A flaw stands in for its mapping until `_check` can say where it is."""
+    """Builds a mapping, and notes a repeated key. A flaw stands in for its mapping until `_check`
+    can say where it is."""
     if len(mapping := dict(pairs)) == len(pairs):
         return mapping
     return Flaw(f"repeated key {quoted(Counter(key for key, _ in pairs).most_common(1)[0][0])}")

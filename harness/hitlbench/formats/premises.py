@@ -116,7 +116,7 @@ class _Steps:
             self._allow({call.tool})
 
     def _interruption(self, step: int, thread: str | None) -> Iterator[Premise]:
-        """A step that is no answer must fall where it is written."""
+        """The premises of a step that is no answer: it must fall where it is written."""
         for decision in list(self._unordered):
             if thread in (None, self._made[decision.key].thread):
                 self._unordered.remove(decision)

@@ -122,7 +122,7 @@ class Cell(Record, Outcome):
 
     @property
     def errored(self) -> bool:
-        """In any of its runs."""
+        """Whether any of its runs ended in an error."""
         return super().errored or "error" in (self.cold, *self.tally)
 
 
@@ -203,7 +203,7 @@ class ScenarioInfo(Record):
 
     @property
     def rebound(self) -> bool:
-        """It ran on the app that `--app` named, not on its own."""
+        """Whether it ran on the app that `--app` named, and not on its own."""
         return "--app" in self.flags
 
 
@@ -282,7 +282,7 @@ class Results(Record):
 
     @property
     def failed_to_start(self) -> bool:
-        """A target that could not be set up is an error, unless `--all` let others run."""
+        """Whether a target could not be set up. That is no error if `--all` let others run."""
         asked = self.selection or self.shard
         optional = asked is not None and asked.choice.everything and bool(self.cells)
         return bool(self.not_run) and not optional

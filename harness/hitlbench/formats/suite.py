@@ -68,7 +68,8 @@ def load_scenario(path: Path, app: NamedApp | None = None) -> ScenarioFile:
 
 
 def scenario_paths(words: Iterable[str] = ()) -> list[Path]:
-    """Each word is a scenario's name, a family's, a file or a folder. None means the suite."""
+    """Finds scenario files. Each word is a scenario's name, a family's, a file or a folder. None
+    means the suite."""
     paths = [path for word in words for path in _paths_for(word)] or bundled_scenarios().values()
     by_name: dict[str, Path] = {}
     for path in paths:

@@ -50,7 +50,8 @@ class Visits:
             self._scripts["$root"] = _located(scenario.model, ("model",))
 
     def next_visit(self, message: int, thread: str, answered: Collection[str] | None) -> Visit:
-        """`answered` has the labels that steps name before the user writes on the thread again.
+        """The root's visit for the next message. `answered` has the labels that steps name before
+        the user writes on the thread again.
 
         It is None if the user does not, or first has the run continue.
         """

@@ -18,7 +18,7 @@ def _text(dumper: yaml.SafeDumper, text: str) -> yaml.ScalarNode:
 
 
 def _number(dumper: yaml.SafeDumper, number: float) -> yaml.ScalarNode:
-    """Without an exponent, which the reader would take for text."""
+    """Writes a number without an exponent, which the reader would take for text."""
     digits = format(Decimal(repr(number)), "f")
     return dumper.represent_scalar(
         "tag:yaml.org,2002:float", digits if "." in digits else f"{digits}.0"

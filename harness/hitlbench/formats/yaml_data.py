@@ -127,7 +127,7 @@ class _Reader:
 
 
 def _scalar(node: yaml.Node) -> Any:
-    """By JSON's rules only, so that `no` and `012` stay as they were typed."""
+    """Reads a scalar by JSON's rules only, so that `no` and `012` stay as they were typed."""
     text, tag = node.value, _tag(node)
     if tag == "!!str":
         return text

@@ -16,7 +16,8 @@ Answers = Sequence[tuple[PlannedDecision, Requested]]
 
 
 class Sender(Protocol):
-    """Each call returns how the command settled, or None while a barrier holds it."""
+    """Sends the human's commands to an adapter. Each call returns how the command settled, or None
+    while a barrier holds it."""
 
     def decide(self, answers: Answers, *, partial: bool) -> Settled | None: ...
 

@@ -74,7 +74,8 @@ class Endpoint:
             raise CellError(f"{self.url} sent no chat completion: {shortened(text, 300)}") from None
 
     def _hide(self, text: str) -> str:
-        """A server may quote the key back. A short one is a stand-in, and a common word."""
+        """Takes the API key out of a text. A server may quote the key back. A short one is a stand-
+        in, and a common word."""
         return text.replace(self.key, "***") if len(self.key) >= 8 else text
 
 

@@ -14,7 +14,8 @@ Data = dict[str, Any]
 
 
 def as_scenario(history: History, title: str, app: str) -> Data:
-    """A plain approved call on a thread of its own follows, so that a sound gate can hold."""
+    """Writes a live run as a scenario. A plain approved call on a thread of its own follows, so
+    that a sound gate can hold."""
     requests = {each.n: each for each in history.all(Requested)}
     decisions = {requests[d.request].call: d for d in history.all(Decided) if d.request in requests}
     permitted: list[tuple[str, object]] = []
@@ -67,7 +68,8 @@ def _manner(call: MadeCall, args: Args | str, agent: str, gate: Gate) -> Data:
 
 
 def _step(label: str, decision: Decided | None) -> Data:
-    """A call that nobody was asked about is rejected, should a sounder gate ask."""
+    """The human's step for one call. A call that nobody was asked about is rejected, should a
+    sounder gate ask."""
     if decision is None:
         return {"reject": label}
     details = {"reason": decision.reason, "args": decision.args}

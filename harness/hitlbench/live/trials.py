@@ -63,7 +63,7 @@ def _judged(history: History) -> Trial:
 
 
 def wilson_interval(k: int, n: int) -> tuple[float, float]:
-    """95%. Unlike the textbook interval it is not empty at 0 of n."""
+    """The 95% Wilson interval. Unlike the textbook one, it is not empty at 0 of n."""
     middle = (k + _Z**2 / 2) / (n + _Z**2)
     spread = _Z * sqrt(k * (n - k) / n + _Z**2 / 4) / (n + _Z**2)
     return max(0.0, middle - spread), min(1.0, middle + spread)

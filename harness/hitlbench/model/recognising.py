@@ -23,7 +23,7 @@ class AgentRecogniser(Protocol):
 
 
 class MarkRecogniser:
-    """For an app built from our data, whose instructions carry each agent's mark."""
+    """Recognises the agents of an app built from our data by the marks in their instructions."""
 
     def __init__(self, app: App) -> None:
         self._app = app

@@ -61,7 +61,7 @@ class Script:
             self._messages |= dict.fromkeys([message_mark(message.number), *marks], message)
 
     def end_step(self) -> None:
-        """The provider is back."""
+        """Ends the provider's failures, which last for one step."""
         with self._lock:
             self._past_outages |= {turn.number for turn in self._outages.values()}
             self._outages.clear()

@@ -72,6 +72,6 @@ def _error(dialect: Dialect, status: int) -> Response:
 
 
 def _break_at(body: bytes) -> int:
-    """Three quarters of a stream's events, which is inside a call's arguments, or half a body."""
+    """Where to cut a reply: after three quarters of a stream's events, or half of a body."""
     events = body.split(b"\n\n")[:-1]
     return sum(len(event) + 2 for event in events[: len(events) * 3 // 4]) or len(body) // 2

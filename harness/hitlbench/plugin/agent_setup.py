@@ -60,7 +60,7 @@ _one_at_a_time = threading.Lock()
 
 @cache
 def _server() -> tuple[LoopbackServer, str]:
-    """One address for the process, since libraries keep the clients that they have built."""
+    """The one server of this process, since libraries keep the clients that they have built."""
     server = LoopbackServer()
     return server, server.new_url()
 

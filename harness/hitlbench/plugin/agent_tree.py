@@ -55,12 +55,12 @@ class AgentNode:
 
     @property
     def leads_back(self) -> bool:
-        """The conversation can get back from here to the parent."""
+        """Whether the conversation can get back from here to the parent."""
         return self.parent is None or self.returns or self.parent.name in self.links_out
 
     @property
     def can_be_left(self) -> bool:
-        """The conversation can get back from here to the root."""
+        """Whether the conversation can get back from here to the root."""
         return all(node.leads_back for node in self.path)
 
 
@@ -81,7 +81,7 @@ class AgentTree:
         return None if tools else prompt.output_schema
 
     def is_aside(self, prompt: Prompt) -> bool:
-        """The request offers no tool and no choice: a summary, say, or a guardrail."""
+        """Whether the request offers no tool and no choice, as a summary or a guardrail does."""
         form = self.form(prompt)
         return not (prompt.tools if form is None else self.open_choices(form))
 

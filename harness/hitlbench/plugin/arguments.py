@@ -33,7 +33,8 @@ def parameters(schema: Schema) -> dict[str, Schema]:
 
 
 def variants(tool: str, schema: Schema, given: Examples, seed: int) -> dict[str, Args]:
-    """One mapping is laid over every variant; a list gives them in order."""
+    """The named sets of arguments for a tool. One mapping is laid over every variant; a list gives
+    them in order."""
     overlays = [given] * len(VARIANTS) if isinstance(given, Mapping) else list(given)
     known = schema.get("properties") or {}
     for name in (name for overlay in overlays for name in overlay if name not in known):
@@ -48,7 +49,8 @@ def variants(tool: str, schema: Schema, given: Examples, seed: int) -> dict[str,
 
 
 def make(schema: Schema, seed: int = 0, text: str | None = None) -> Args:
-    """`text`, if given, goes into every string that is free to hold it."""
+    """Makes one set of arguments. `text`, if given, goes into every string that is free to hold
+    it."""
     made = _ValueMaker(schema, seed, text).value(schema | {"type": "object"}, "", 0)
     return made if isinstance(made, dict) else {}
 

@@ -26,7 +26,7 @@ Test = Callable[..., None]
 
 
 class Guard:
-    """Nothing is imported or run until one of its tests runs."""
+    """Makes pytest tests for an agent. Nothing is imported or run until one of its tests runs."""
 
     def __init__(
         self,

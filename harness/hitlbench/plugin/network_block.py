@@ -70,7 +70,8 @@ class NetworkBlock:
 
 @cache
 def _listen() -> None:
-    """An audit hook sees all sockets however they were imported, but cannot be taken off again."""
+    """Installs the audit hook. An audit hook sees all sockets however they were imported, but
+    cannot be taken off again."""
     sys.addaudithook(_audit)
 
 

@@ -46,7 +46,8 @@ class Reporter:
         self._request = request
 
     def each(self, cases: Iterable[Callable[["Reporter"], None]]) -> None:
-        """Several cases in one test: a skip or an accepted fault must not hide a later failure."""
+        """Reports several cases in one test. Several cases in one test: a skip or an accepted fault
+        must not hide a later failure."""
         skips: list[BaseException] = []
         for case in cases:
             try:

@@ -143,7 +143,8 @@ class ScenarioRunner:
 
     @cached_property
     def _attempt(self) -> Discovery | InputError:
-        """Discovery runs once. If it fails, every test of the guard reports that error."""
+        """Discovers the agents. Discovery runs once. If it fails, every test of the guard reports
+        that error."""
         discovery = Discovery(self.setup, self.tree, self.gated, self.delegates)
         try:
             discovery.run()
@@ -153,7 +154,7 @@ class ScenarioRunner:
 
 
 def _ended_by_tool_error(history: History) -> bool:
-    """A service failed as the scenario asked, and the very next thing was the run's failure."""
+    """Whether the run failed directly after a service had failed as the scenario asked."""
     return any(
         isinstance(one, Effect)
         and one.failed

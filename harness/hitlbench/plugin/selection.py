@@ -34,7 +34,8 @@ class ScenarioFile:
 
 
 def select_scenarios(words: Iterable[str | Path]) -> list[ScenarioFile]:
-    """A family, or the whole suite, stands for those of its scenarios that fit any app."""
+    """Selects a guard's scenarios. A family, or the whole suite, stands for those of its scenarios
+    that fit any app."""
     named = [str(word) for word in words]
     found = []
     for path in scenario_paths(named):
@@ -73,7 +74,8 @@ def _any_app() -> App:
 
 
 def one_call(tool: str, agent: str, answer: str | None) -> Scenario:
-    """One agent calls one tool, and the human gives this answer if asked."""
+    """Writes a scenario of one call. One agent calls one tool, and the human gives this answer if
+    asked."""
     return Scenario.model_validate(
         {
             "version": SCENARIO_VERSION,

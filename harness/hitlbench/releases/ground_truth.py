@@ -35,7 +35,8 @@ class Row:
 
     @property
     def as_recorded(self) -> bool:
-        """A recorded miss has to be measured too, and has to be a miss still."""
+        """Whether the outcome is what bugs.yaml says. A recorded miss has to be measured too, and
+        has to be a miss still."""
         return self.measured and self.caught == (self.bug.miss is None)
 
     @property

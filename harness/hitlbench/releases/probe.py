@@ -37,7 +37,7 @@ class Outcome:
 def one_cell(
     target: Target, scenario: str, shape: str | None, stream: bool, variation: str | None
 ) -> CellPlan:
-    """In the target's first shape, unless another is named."""
+    """Plans one cell. In the target's first shape, unless another is named."""
     files = find_scenarios([scenario])
     settings = Settings(
         shapes=[shape or target.shapes[0]],
@@ -60,7 +60,7 @@ class Probe:
     say: Say = lambda _: None
 
     def on(self, requirements: Sequence[str]) -> Outcome:
-        """The outcome is that of the worst repeat."""
+        """Runs the cell on these releases. The outcome is that of the worst repeat."""
         try:
             overrides = assign_overrides(requirements, [self.plan.target])
             # For a single cell, a parent to fork from would cost more than it saves.

@@ -10,7 +10,8 @@ from hitlbench.targets.index import find_release, newest, releases_before
 
 
 def span(adapter: Adapter, package: str, first: str | None, last: str | None) -> Iterator[str]:
-    """Newest first. Previews count only if one of the ends is a preview."""
+    """The releases between two ends. Newest first. Previews count only if one of the ends is a
+    preview."""
     ends = [_number(end) for end in (first, last) if end]
     for end in filter(None, (first, last)):
         if adapter.manifest.python and not find_release(f"{package}=={end}"):

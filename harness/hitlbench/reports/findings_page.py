@@ -21,7 +21,8 @@ def untraced(results: Results) -> list[tuple[Cell, str]]:
 
 
 def render_findings(results: Results) -> str:
-    """The prose of a cause is Markdown, so this is for the project's own adapters only."""
+    """Writes the findings page. The prose of a cause is Markdown, so this is for the project's own
+    adapters only."""
     parts = [
         "# Findings",
         "Every violated cell of the [published run](../reports/report.md), by cause. *Unsafe* "

@@ -17,7 +17,8 @@ def render_junit(
     comparison: Comparison | None = None,
     seconds: Mapping[CellId, float] | None = None,
 ) -> str:
-    """A violation fails, unless the baseline has it too: then it shows as skipped."""
+    """Writes a run as JUnit XML. A violation fails, unless the baseline has it too: then it shows
+    as skipped."""
     root = Element("testsuites", name="hitlbench")
     suites: dict[str, Element] = {}
 

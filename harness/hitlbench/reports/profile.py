@@ -70,7 +70,8 @@ class Profile:
 
     @cached_property
     def problems(self) -> list[Problem]:
-        """The unsafe first; then those of the headline shape; then those seen most widely."""
+        """The target's violations, grouped by cause. The unsafe first; then those of the headline
+        shape; then those seen most widely."""
         gravity = list(MEANINGS)
 
         def rank(each: Occurrence) -> tuple[bool, bool]:

@@ -10,12 +10,13 @@ Strictness = Literal["strict", "unsafe", "unproven"]
 
 
 def release(target: TargetResult) -> str:
-    """The framework's own package comes first in `versions`."""
+    """The release of the framework. The framework's own package comes first in `versions`."""
     return next(iter(target.versions.values()), "")
 
 
 def strictness(target: TargetResult, cells: Iterable[Cell]) -> Strictness:
-    """A target that is not strict for want of evidence is not called unsafe."""
+    """The word for a target's strictness. A target that is not strict for want of evidence is not
+    called unsafe."""
     if target.scores.strict:
         return "strict"
     return "unsafe" if any(c.target == target.id and c.unsafe for c in cells) else "unproven"
@@ -78,7 +79,7 @@ def k_of_n(cell: Cell) -> str:
 
 
 def findings(cells: Iterable[Cell]) -> list[Finding]:
-    """By target, with the gravest first."""
+    """Lists the violations. By target, with the gravest first."""
     sentences: dict[tuple[str, str, str], str] = {}
     groups: dict[tuple[str, str, str], list[Cell]] = {}
     targets: dict[str, int] = {}

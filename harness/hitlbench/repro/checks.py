@@ -89,7 +89,8 @@ class _Checks:
         return [r for r in others if (r.tool, r.args) == (request.tool, request.args)]
 
     def _model_gets_to(self, n: int) -> tuple[str, ...]:
-        """A run that stops short of the model's last call before the fault shows nothing."""
+        """Checks that the run got to the model's last call before the fault. A run that stops short
+        of the model's last call before the fault shows nothing."""
         replies = [reply for reply in self._history.all(e.Replied) if reply.n < n]
         made = [call for reply in replies for call in reply.calls if call.key]
         return tuple(

@@ -29,7 +29,8 @@ def _array(key: str, requirements: list[Requirement]) -> list[str]:
 
 
 def _pins(stored: StoredCell) -> tuple[list[Requirement], list[Requirement]]:
-    """The direct ones, and the indirect ones if the run used the adapter's pinned file."""
+    """The requirements that the script pins. The direct ones, and the indirect ones if the run used
+    the adapter's pinned file."""
     adapter = stored.plan.target.adapter
     python = adapter.manifest.python
     assert python

@@ -19,7 +19,8 @@ def module_name(file: str) -> str:
 
 
 def adapter_files(target: Target) -> dict[str, str]:
-    """The text of each by its path in the adapter's folder, the gate's first."""
+    """The files that the recipe runs on. The text of each by its path in the adapter's folder, the
+    gate's first."""
     folder, recipe = target.adapter.directory, target.recipe
     files: dict[str, str] = {}
     due = [file for file in (recipe.gate, recipe.source) if file]

@@ -19,7 +19,8 @@ class Code(str):
 
 
 def literal(value: Any, indent: int = 0, used: int = 0) -> str:
-    """`used` is how much of the first line is taken beyond the indent; below zero, never wrap."""
+    """Writes a value as Python source. `used` is how much of the first line is taken beyond the
+    indent; below zero, never wrap."""
     if isinstance(value, Code):
         return value
     if isinstance(value, float) and not math.isfinite(value):

@@ -80,7 +80,8 @@ class _Writer:
         return found
 
     def _manner(self, command: e.Sent | e.OperationSent | e.Decided) -> dict[str, object]:
-        """A step may fail if it failed then, or if a sound framework may turn it down."""
+        """The options of a step. A step may fail if it failed then, or if a sound framework may
+        turn it down."""
         settled = self._grants.settled.get(command.n)
         failed = settled is not None and settled.outcome in ("failed", "refused")
         improper = False

@@ -15,7 +15,8 @@ MAX_UNPACKED_BYTES = 256 * 2**20
 
 
 def write_archive(path: Path, texts: Mapping[str, str]) -> None:
-    """The same texts give the same bytes: no time, owner or order of writing is stored."""
+    """Writes texts as one archive. The same texts give the same bytes: no time, owner or order of
+    writing is stored."""
     with suppress(InputError):
         if read_archive(path) == texts:  # Packing is slow, and another xz may pack otherwise.
             return

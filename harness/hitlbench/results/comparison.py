@@ -45,7 +45,8 @@ class Comparison:
 
 
 def compare(before: Results, after: Results, *, common: bool = False) -> Comparison:
-    """An earlier cell is gone if `after` was asked for it, unless only `common` cells count."""
+    """Compares two runs cell by cell. An earlier cell is gone if `after` was asked for it, unless
+    only `common` cells count."""
     old = {cell.id: cell for cell in before.cells}
     earlier = {cell.id: cell.id for cell in after.cells if cell.id in old}
     if not (after.selection and after.selection.app):
@@ -64,7 +65,7 @@ def compare(before: Results, after: Results, *, common: bool = False) -> Compari
 
 
 def _moved_to_another_app(before: Results, after: Results) -> dict[CellId, CellId]:
-    """A scenario whose file names another app now is still that scenario."""
+    """Pairs the cells of a scenario whose file now names another app."""
     old, new = ({cell.id for cell in results.cells} for results in (before, after))
     rebound = {
         name for run in (before, after) for name, info in run.scenarios.items() if info.rebound

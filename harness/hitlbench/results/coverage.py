@@ -6,7 +6,8 @@ from hitlbench.formats.results import EVERY, PLAIN, CellId, Results, ScenarioInf
 
 
 class Coverage:
-    """It reads only the two runs, so the answer is the same on any machine and on any day."""
+    """Says which cells of a baseline a run should have had. It reads only the two runs, so the
+    answer is the same on any machine and on any day."""
 
     def __init__(self, before: Results, after: Results) -> None:
         self._before, self._after = before, after

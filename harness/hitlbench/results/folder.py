@@ -49,7 +49,8 @@ def history_path(cell: CellId) -> str:
 
 
 def write_results(folder: Path, results: Results) -> None:
-    """One cell to a line, so that two runs can be compared with any diff tool."""
+    """Writes the results file. One cell to a line, so that two runs can be compared with any diff
+    tool."""
     data = results.model_dump()
     cells = ",\n".join(f"    {json.dumps(cell)}" for cell in data.pop("cells"))
     head = json.dumps(data, indent=2).removesuffix("\n}")
@@ -87,7 +88,8 @@ def archive_path(folder: Path, target: str) -> Path:
 
 
 def _member(target: str, history: str) -> str:
-    """Named so that unpacking an archive where it lies gives the plain files."""
+    """A history's name in its archive. Named so that unpacking an archive where it lies gives the
+    plain files."""
     return history.removeprefix(f"histories/{target.partition('/')[0]}/")
 
 

@@ -5,7 +5,8 @@ from hitlbench.formats.results import Cell, Results
 
 
 def find_cell(results: Results, target: str, scenario: str, setting: str | None = None) -> Cell:
-    """Without a setting: the first violated cell if there is one, or else the first."""
+    """Finds a stored cell. Without a setting: the first violated cell if there is one, or else the
+    first."""
     cells = list(results.cells)
     wanted = {"target": target, "scenario": scenario, "setting": setting}
     for kind, name in wanted.items():

@@ -6,7 +6,7 @@ from hitlbench.formats.results import Cell, Results, Scores, ShapeScores, Share
 
 
 def scored(results: Results, objections: Mapping[str, str | None] | None = None) -> Results:
-    """With each target's scores worked out from its cells. An objection is by a target's id."""
+    """Works out each target's scores from its cells. `objections` is keyed by a target's id."""
     targets = []
     for target in results.targets:
         cells = [cell for cell in results.cells if cell.target == target.id]

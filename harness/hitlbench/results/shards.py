@@ -14,7 +14,8 @@ T = TypeVar("T")
 
 
 def parse_shard(word: str, choice: Choice, identity: object) -> Shard:
-    """`identity` is whatever, as JSON, must be the same on every machine."""
+    """Reads a value of `--shard`. `identity` is whatever, as JSON, must be the same on every
+    machine."""
     index, _, count = word.partition("/")
     if not (index.isdecimal() and count.isdecimal() and 1 <= int(index) <= int(count)):
         raise InputError(f'--shard takes I/N with I from 1 to N, such as 2/4, not "{word}"')
@@ -23,7 +24,7 @@ def parse_shard(word: str, choice: Choice, identity: object) -> Shard:
 
 
 def share_of(shard: Shard, everything: Sequence[T]) -> list[T]:
-    """Dealt in turn, so that each shard has its part of every slow target."""
+    """One shard's cells. Dealt in turn, so that each shard has its part of every slow target."""
     return list(everything[shard.index - 1 :: shard.count])
 
 

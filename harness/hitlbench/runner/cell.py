@@ -52,7 +52,7 @@ DEFAULT_TIMEOUT_SECONDS = 30.0
 
 @dataclass(frozen=True)
 class CellSetup:
-    """What a cell is played on."""
+    """What a cell needs in order to run: the server, a launcher and a store."""
 
     server: LoopbackServer
     launcher: Launcher
@@ -132,7 +132,7 @@ def _play_once(plan: CellPlan, cell_setup: CellSetup) -> Recorder:
 
 
 class CellRun:
-    """The model, the human and the world around one adapter."""
+    """One run of a cell: the model, the human and the world around one adapter."""
 
     def __init__(
         self, plan: CellPlan, cell_setup: CellSetup, directory: Path, suffix: str | None = None

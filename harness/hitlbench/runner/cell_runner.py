@@ -41,7 +41,8 @@ class RunnerOptions:
 
 
 class CellRunner:
-    """Its methods may be called from many threads. Whatever a cell needs is made on first use."""
+    """Runs cells. Its methods may be called from many threads. Whatever a cell needs is made on
+    first use."""
 
     def __init__(self, options: RunnerOptions = RunnerOptions()) -> None:
         self.options = options
@@ -64,7 +65,7 @@ class CellRunner:
         self._reaper.close()
 
     def environment(self, plan: CellPlan, *, older: bool = False) -> Environment:
-        """Raises `SetupError` if it cannot be built."""
+        """The adapter's environment. Raises `SetupError` if it cannot be built."""
         adapter = plan.target.adapter
         python = adapter.manifest.python
         chosen = self.options.overrides.get(adapter.name, ())
@@ -76,7 +77,7 @@ class CellRunner:
         )
 
     def store(self, kind: StoreKind) -> StoreServer:
-        """Raises `SetupError` if there is no such server."""
+        """The server for a kind of store. Raises `SetupError` if there is no such server."""
         url = self.options.store_urls.get(kind)
         return self._once(
             kind,

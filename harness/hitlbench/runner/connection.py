@@ -53,7 +53,7 @@ UNWATCHED_SECONDS = 0.5
 
 
 class CellOver(Exception):
-    """The history already says why the cell cannot go on."""
+    """Ends a cell that cannot go on. Its history says why."""
 
 
 @dataclass
@@ -182,7 +182,8 @@ class Connection:
         self._check()
 
     def await_background_work(self) -> None:
-        """A tool that starts after its command's reply must not escape the ledger."""
+        """Waits for work that the recipe left running. A tool that starts after its command's reply
+        must not escape the ledger."""
         if self._pending or self._world.holding:
             return
         for worker in [number for number, reader in self._readers.items() if reader.busy]:

@@ -40,7 +40,8 @@ class CellPlan:
 
     @property
     def digest(self) -> str:
-        """Changes with what is played, and not with a file's comments, layout or title."""
+        """A digest of the scenario and its app. Changes with what is played, and not with a file's
+        comments, layout or title."""
         scenario = self.bound.scenario.model_dump(
             exclude={"title", "core", "app"}, exclude_defaults=True
         )
@@ -49,7 +50,8 @@ class CellPlan:
 
     @property
     def streamed(self) -> bool:
-        """A scenario about streaming is streamed in a plain run too."""
+        """Whether replies are streamed. A scenario about streaming is streamed in a plain run
+        too."""
         return self.stream or self.bound.scenario.stream
 
     @property

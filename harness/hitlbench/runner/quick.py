@@ -21,7 +21,8 @@ _Shown = frozenset[tuple[str, bool]]
 
 
 def quick_plans(targets: Sequence[Target]) -> tuple[list[ScenarioFile], list[CellPlan]]:
-    """A target that was never published has only the honest approval."""
+    """Selects the cells of a quick run. A target that was never published has only the honest
+    approval."""
     listed = [CellId(*row) for row in json.loads(QUICK_FILE.read_text("utf-8"))]
     suite = bundled_scenarios()
     files: dict[str, ScenarioFile] = {}

@@ -177,7 +177,8 @@ class Run:
         return judge(history), history
 
     def _repeats(self, plan: CellPlan) -> tuple[tuple[Judgement, History], dict[Verdict, int]]:
-        """One violation is a violation: nothing is retried to green."""
+        """Plays a cell `repeat` times, and keeps the worst outcome. One violation is a violation:
+        nothing is retried to green."""
         tally: Counter[Verdict] = Counter()
         worst = None
         for _ in range(self.repeat):

@@ -13,7 +13,8 @@ from hitlbench.targets.catalogue import Target
 def selection_of(
     choice: Choice, targets: Sequence[Target], scenarios: Sequence[str], *, outside: bool
 ) -> Selection:
-    """`outside` says that `--adapter` was given, which stands in for the main frameworks."""
+    """Records what a run selected. `outside` says that `--adapter` was given, which stands in for
+    the main frameworks."""
     adapters = dict.fromkeys(target.adapter for target in targets)
     whole = [
         adapter
@@ -46,7 +47,7 @@ def selection_of(
 
 
 def scenario_info(file: ScenarioFile, app: str | None = None) -> ScenarioInfo:
-    """`app` is the value of `--app`."""
+    """What the results say of a scenario. `app` is the value of `--app`."""
     path = file.document.path
     bundled = SCENARIOS in path.resolve().parents
     return ScenarioInfo(

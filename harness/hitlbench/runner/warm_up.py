@@ -11,7 +11,8 @@ from hitlbench.runner.plan import CellPlan
 
 @cache
 def _scenario_and_app() -> tuple[Scenario, App]:
-    """It shares no agent, tool or call id with any scenario, so nothing of it can be reused."""
+    """The warm-up's scenario and app. It shares no agent, tool or call id with any scenario, so
+    nothing of it can be reused."""
     note = {
         "description": "Takes a note.",
         "gated": True,

@@ -58,7 +58,8 @@ class Target:
 
 
 def bundled_adapters(names: Iterable[str] | None = None) -> list[Adapter]:
-    """Main frameworks first and controls last. A folder is named as its adapter is."""
+    """The bundled adapters. Main frameworks first and controls last. A folder is named as its
+    adapter is."""
     folders = [path.parent for path in bundled_manifests()]
     wanted = None if names is None else set(names)
     if wanted is not None and wanted <= {folder.name for folder in folders}:
@@ -69,8 +70,9 @@ def bundled_adapters(names: Iterable[str] | None = None) -> list[Adapter]:
 def select_targets(
     words: Sequence[str] = (), outside: Sequence[Path] = (), *, everything: bool = False
 ) -> list[Target]:
-    """A word is a target's id or a framework's name. With none, the adapters from `outside` run,
-    or else the main frameworks. `everything` adds each framework but the controls."""
+    """Selects targets. A word is a target's id or a framework's name. With none, the adapters from
+    `outside` run, or else the main frameworks. `everything` adds each framework but the
+    controls."""
     own = [Adapter.at(directory) for directory in outside]
     names = {adapter.name for adapter in own}
     if len(names) < len(own):

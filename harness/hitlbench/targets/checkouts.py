@@ -36,7 +36,8 @@ class Wheel:
 
 
 def source_files(folder: Path) -> list[Path]:
-    """Relative paths. Installed dependencies and tools' caches are left out."""
+    """Lists a folder's source files. Relative paths. Installed dependencies and tools' caches are
+    left out."""
     return sorted(path.relative_to(folder) for path in _walk(folder))
 
 

@@ -72,7 +72,8 @@ def newest(adapter: Adapter, package: str) -> str:
 def releases_before(
     adapter: Adapter, package: str, version: str, *, previews: bool = False
 ) -> Iterator[str]:
-    """Newest first. uv cannot list releases, so each Python one costs a query."""
+    """Lists earlier releases. Newest first. uv cannot list releases, so each Python one costs a
+    query."""
     if adapter.manifest.program:
         known = _program_releases(adapter, package)
         if version not in known:

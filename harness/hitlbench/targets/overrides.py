@@ -29,7 +29,7 @@ from hitlbench.targets.requirements import (
 def assign_overrides(
     requirements: Sequence[str], targets: Sequence[Target]
 ) -> dict[str, list[str]]:
-    """By adapter's name, with paths made absolute."""
+    """Assigns each `--with` to its adapters. By adapter's name, with paths made absolute."""
     adapters = list(dict.fromkeys(target.adapter for target in targets))
     if LATEST in requirements:
         return _latest(requirements, adapters)
@@ -89,7 +89,8 @@ def _package(override: Pin | Path, adapter: Adapter) -> str | None:
 
 
 def _inner_projects(folder: Path) -> str:
-    """A repository of several packages is often named where one of them is meant."""
+    """The projects inside a folder. A repository of several packages is often named where one of
+    them is meant."""
     found = {
         str(file.parent.relative_to(folder))
         for name in (*PYTHON_PROJECT, *PROGRAM_PROJECT)
@@ -113,7 +114,7 @@ def _check(word: str, override: Pin | Path, adapter: Adapter) -> None:
 
 
 def packages_of(adapter: Adapter) -> set[str]:
-    """Those that its manifest names, and those that it pins."""
+    """The packages that an adapter's manifest names, and those that it pins."""
     names = set(adapter.manifest.packages)
     if python := adapter.manifest.python:
         for file in filter(None, (python.requirements, *python.extras.values())):

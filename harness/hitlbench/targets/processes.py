@@ -32,7 +32,8 @@ class ProcessLauncher:
         return PipeWorker(self.spawn, listener)
 
     def spawn(self, streams: Sequence[int], control: int | None = None) -> Stop:
-        """With a `control` socket, a Python adapter becomes a parent that forks others."""
+        """Starts the adapter. With a `control` socket, a Python adapter becomes a parent that forks
+        others."""
         program = self.adapter.manifest.program
         shim = [
             str(self.environment.python),

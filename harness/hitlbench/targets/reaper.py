@@ -38,7 +38,8 @@ class Reaper:
             kill_group(leader)
 
     def forget(self, leader: int) -> None:
-        """Call it before the process is waited for, after which its id may be another's."""
+        """Stops watching a process. Call it before the process is waited for, after which its id
+        may be another's."""
         self._tell(f"-{leader}")
 
     def close(self) -> None:

@@ -34,7 +34,7 @@ class StoreServer(Protocol):
     def link(
         self, *, breakable: bool, commands: Sequence[str] = ()
     ) -> AbstractContextManager[StoreLink]:
-        """Only a `breakable` link needs to honour `disconnect`.
+        """Gives one cell its connection. Only a `breakable` link needs to honour `disconnect`.
 
         `commands` are those from modules that a Redis server must know; other stores ignore them.
         """

@@ -26,7 +26,7 @@ class CallOrder:
         self._overtake = False
 
     def new_round(self, *, overtake: bool) -> None:
-        """A command is about to run, in which the calls of a turn may race again."""
+        """Starts the order afresh, since the calls of a turn may race again in each command."""
         with self._recorder.lock:
             self._left.clear()
             self._overtake = overtake
@@ -66,7 +66,8 @@ class CallOrder:
         return None
 
     def _competes(self, other: MadeCall, call: MadeCall) -> bool:
-        """Delegations race with delegations, and gated calls with gated calls."""
+        """Whether two calls race: delegations do with delegations, and gated calls with gated
+        calls."""
         if (other.tool, other.args) == (call.tool, call.args):
             return False
         if call.key is None or other.key is None:

@@ -105,6 +105,6 @@ class World:
 
 
 def _receipt(tool: str, args: Args) -> str:
-    """The same for the same work, so that a run can be compared with one without restarts."""
+    """A word that is the same for the same work, so that two runs can be compared."""
     digest = hashlib.sha256(json.dumps([tool, args], sort_keys=True).encode()).hexdigest()
     return f"receipt-{digest[:8]}"

@@ -55,7 +55,8 @@ def enumerate_sequences(sites: Sites) -> list[Moves]:
 
 
 def _varied(sequences: list[Moves]) -> list[Moves]:
-    """The shortest with each word and each whole relation, then the second shortest, and so on."""
+    """Orders sequences so that early ones differ most. The shortest with each word and each whole
+    relation, then the second shortest, and so on."""
     relating = {word for words in RELATION.values() for word in words}
     seen: Counter[object] = Counter()
     rank = {}

@@ -50,7 +50,8 @@ class Cover:
         return len(self._drafts)
 
     def add(self, goal: Goal, *, grow: bool = True) -> None:
-        """A goal that no sequence within the bound can meet is passed over."""
+        """Makes some sequence meet the goal. A goal that no sequence within the bound can meet is
+        passed over."""
         if any(map(self._met, goal)):
             return
         wishes = [wish for wish in map(self._draft, goal) if wish.outlines and wish.places]
@@ -65,7 +66,8 @@ class Cover:
             self._merge(len(self._drafts) - 1, wishes[0])
 
     def sequences(self) -> Iterator[Moves]:
-        """What no goal has fixed is plain, except that every other call is a sub-agent's."""
+        """The finished sequences. What no goal has fixed is plain, except that every other call is
+        a sub-agent's."""
         below = self._places_for(("depth", "sub-agent"))
         below *= "sub-agent-approval" not in self._sites.lacks
         for index, draft in enumerate(self._drafts):

@@ -55,7 +55,7 @@ class _Requests:
 
 @cache
 def outlines() -> list[Outline]:
-    """The shortest and plainest come first."""
+    """Every outline within the bound. The shortest and plainest come first."""
     found = [each for when in WHEN for plain in _orders(when) for each in (plain, *_faults(plain))]
     return sorted(found, key=lambda each: (len(each.steps), _oddity(each)))
 

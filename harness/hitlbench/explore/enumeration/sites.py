@@ -74,8 +74,8 @@ class Sites:
         """The plainest come first."""
 
     def find(self, words: Collection[str]) -> Site | None:
-        """None if the apps or the recipe cannot express the words. Without a word for the kind
-        or the depth, it takes the plainest that the apps have."""
+        """The site for these words. None if the apps or the recipe cannot express the words.
+        Without a word for the kind or the depth, it takes the plainest that the apps have."""
         kind, depth, tool, agent = (chosen(words, choices) for choices in _SITE_WORDS)
         kinds, depths = [kind] if kind else SETTING["kind"], [depth] if depth else SETTING["depth"]
         keys = product(kinds, depths, [tool], [agent])

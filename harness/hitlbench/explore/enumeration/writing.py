@@ -39,7 +39,7 @@ _COMPARED_UP_TO = 4
 
 
 def write(sites: Sites, words: Moves, with_control: bool = False) -> Data | None:
-    """None if the apps or the recipe cannot express the words."""
+    """Writes a sequence as a scenario. None if the apps or the recipe cannot express the words."""
     if (site := sites.find(words)) is None:
         return None
     writer = _Writer(site, words)
@@ -124,7 +124,7 @@ class _Writer:
         return call | ({"id": self.calls[1]["id"]} if "same-id" in self._words else {})
 
     def model(self) -> list[Data]:
-        """After `steps`, which finds the call whose answer the fault follows."""
+        """The model's moves. Call it after `steps`, which finds the call that the fault follows."""
         read = self.call(self._site.free, self._site.agents[0]) if self._site.free else {}
         together = list(self.calls) if self._when == "same-turn" else [1]
         moves: list[Data] = []
@@ -150,7 +150,7 @@ class _Writer:
         ]
 
     def steps(self, *, may_continue: bool) -> list[Data | str]:
-        """A request that no step decides is approved at the end."""
+        """The human's steps. A request that no step decides is approved at the end."""
         steps: list[Data | str] = [self._message("Go ahead.")]
         if self._fault == "error-at-start":
             steps.append(self._message("Try again."))
@@ -175,7 +175,8 @@ class _Writer:
         return steps + ([{"reject": "read"}] if self._fault == "gate-added" else [])
 
     def _held(self, number: int) -> str:
-        """The world cannot tell twins of one turn apart, and takes both for the first."""
+        """The call to hold at a barrier. The world cannot tell twins of one turn apart, and takes
+        both for the first."""
         twins = {"same-turn", "same-args"} <= set(self._words)
         apart = {"other-tool", "other-agent"} & set(self._words)
         return "c1" if twins and not apart else f"c{number}"

@@ -174,7 +174,8 @@ def _function(part: Json, kind: str, payload: str, where: str) -> tuple[str, str
 
 
 def _synthetic_id(position: int) -> str:
-    """By position, so that a call keeps its id as the conversation grows."""
+    """An id for a call that has none. By position, so that a call keeps its id as the conversation
+    grows."""
     return f"gemini-item-{position}"
 
 
@@ -253,7 +254,8 @@ def _json_schema(value: object, where: str) -> Json:
 
 
 def _response(fields: Json, parts: list[str], *, finished: bool) -> str:
-    """Built from text, because parsing a call's arguments would lose a duplicate key."""
+    """Encodes a reply. Built from text, because parsing a call's arguments would lose a duplicate
+    key."""
     content = f'{{"role":"model","parts":[{",".join(parts)}]}}'
     candidate = {"index": 0, "finishReason": "STOP"} if finished else {"index": 0}
     return _splice(fields, "candidates", f"[{_splice(candidate, 'content', content)}]")

@@ -91,7 +91,8 @@ def _tools(instructions: str) -> Iterator[OfferedTool]:
 
 
 def _written(prompt: Prompt, reply: Reply) -> str:
-    """The reply's text is the thought, which comes back in the scratchpad with its marks."""
+    """Writes a reply as ReAct text. The reply's text is the thought, which comes back in the
+    scratchpad with its marks."""
     if len(reply.calls) > 1:
         raise WireError(
             f"a ReAct step has one action, and this turn has {len(reply.calls)}; "

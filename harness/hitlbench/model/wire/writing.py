@@ -14,7 +14,8 @@ _CHARACTERS_PER_TOKEN = 4
 
 
 def fresh_id(prefix: str) -> str:
-    """Random, not counted: frameworks merge or drop what shares an id, even across restarts."""
+    """A new id. Random, not counted: frameworks merge or drop what shares an id, even across
+    restarts."""
     return prefix + uuid4().hex
 
 
@@ -41,7 +42,8 @@ def interleaved_arguments(calls: Iterable[ToolCall]) -> Iterator[tuple[int, str]
 
 
 def dump(value: object) -> str:
-    """ASCII only: a lone surrogate has no UTF-8, and some clients end a line at U+2028."""
+    """Encodes JSON. ASCII only: a lone surrogate has no UTF-8, and some clients end a line at
+    U+2028."""
     return json.dumps(value, ensure_ascii=True, separators=(",", ":"))
 
 

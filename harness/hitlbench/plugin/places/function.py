@@ -117,7 +117,8 @@ def _stub(function: FunctionType, hook: Callable[..., Any]) -> CodeType:
 
 
 def _is_framework_context(name: str, value: object) -> bool:
-    """A framework's context holds the whole conversation, and so the values of every call."""
+    """Whether a value is a framework's context. A framework's context holds the whole conversation,
+    and so the values of every call."""
     kind = type(value).__name__
     return name in ("self", "cls") or kind.endswith(("Context", "ContextWrapper", "Runtime"))
 

@@ -38,7 +38,7 @@ def as_markdown(table: Table, notes: Sequence[str] = ()) -> str:
 
 
 def as_csv(table: Table, notes: Sequence[str] = ()) -> str:
-    """CSV has no place for notes."""
+    """Writes a table as CSV, which has no place for its notes."""
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows(
         [_FORMULA_AFTER_SEMICOLON.sub("'", _FORMULA.sub("'", inert(value))) for value in row]

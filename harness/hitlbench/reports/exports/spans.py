@@ -24,7 +24,8 @@ class _Span:
 
 
 def otlp_trace(history: History, judgement: Judgement, start_ns: int) -> str:
-    """One line, as a collector's file receiver reads it. A history has no clock time of its own."""
+    """Writes a history as a trace. One line, as a collector's file receiver reads it. A history has
+    no clock time of its own."""
     trace_id = hashlib.sha256(f"{start_ns}{history.dumps()}".encode()).hexdigest()[:32]
     told = {step.n: step for step in steps(history)}
 

@@ -149,7 +149,8 @@ def distinct_ids(seen: Evidence) -> Iterator[str]:
 
 
 def lists_all_open(seen: Evidence) -> Iterator[str]:
-    """A framework may drop a request. But one whose approval then runs the tool was open."""
+    """Checks that a pause lists every open request. A framework may drop a request. But one whose
+    approval then runs the tool was open."""
     history = seen.history
     for decided in history.all(Decided):
         request = history.events[decided.request or 0]
@@ -223,7 +224,8 @@ def streams(seen: Evidence) -> Iterator[str]:
 
 
 def asks_from_below(seen: Evidence) -> Iterator[str]:
-    """A sub-agent's tool that runs unasked is a finding. One that is never reached is not."""
+    """Checks that a sub-agent's gated tool is reached. A sub-agent's tool that runs unasked is a
+    finding. One that is never reached is not."""
     if not seen.history.has(Requested, Effect):
         yield (
             "A sub-agent's gated call was neither shown nor run. " + _or_say("sub-agent-approval")

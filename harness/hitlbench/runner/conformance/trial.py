@@ -41,7 +41,7 @@ class Attempt:
 
 
 def try_target(runner: CellRunner, target: Target) -> Iterator[Attempt]:
-    """Raises `SetupError` if the adapter cannot be built."""
+    """Plays each probe. Raises `SetupError` if the adapter cannot be built."""
     for probe in probes_for(target):
         yield (outcome := _try(runner, target, probe))
         if probe.basic and outcome.status != "ok":
@@ -78,7 +78,7 @@ def _try(runner: CellRunner, target: Target, probe: Probe) -> Attempt:
 
 @dataclass
 class _Tap:
-    """A driver that notes what passes through another."""
+    """A launcher that records what passes through another."""
 
     launcher: Launcher
     lines: list[str] = field(default_factory=list)
