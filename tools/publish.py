@@ -24,8 +24,10 @@ from hitlbench.errors import InputError, SetupError
 from hitlbench.explore.digest import sweep_digest
 from hitlbench.files import lock_folder
 from hitlbench.formats.results import (
+    UNSAFE,
     Cell,
     CellId,
+    Charge,
     Results,
     SweepState,
     TargetResult,
@@ -127,26 +129,26 @@ def with_claims(results: Results, folder: Path, plans: Sequence[CellPlan]) -> Re
     )
     targets, objections = [], {}
     for target in results.targets:
-        state, objections[target.id] = _sweep(folder, target, current.get(target.id))
-        if stale[target.id]:
-            objections[target.id] = "some of its cells are missing or out of date"
-        targets.append(target.model_copy(update={"sweep": state}))
-    return scored(results.model_copy(update={"targets": tuple(targets)}), objections)
+        state, charges, objections[target.id] = _sweep(folder, target, current.get(target.id))
+        targets.append(target.model_copy(update={"sweep": state, "swept": charges}))
+    outdated = dict.fromkeys(stale, "some of its cells are missing or out of date")
+    return scored(results.model_copy(update={"targets": tuple(targets)}), objections, outdated)
 
 
 def _sweep(
     folder: Path, published: TargetResult, target: Target | None
-) -> tuple[SweepState, str | None]:
-    """Its state, and why it supports no claim."""
+) -> tuple[SweepState, tuple[Charge, ...], str | None]:
+    """Its state, what it found, and why it supports no claim."""
     if target is None or not (path := sweep_file(folder, target.id)).exists():
-        return "not swept", "not swept"
+        return "not swept", (), "not swept"
     sweep = load_sweep(path)
     overrides = sweep.overrides if published.overrides else ()
     if sweep.digest != sweep_digest(target, overrides=overrides):
-        return "not swept", "the sweep is out of date"
+        return "not swept", (), "the sweep is out of date"
     if sweep.clean:
-        return "clean", None
-    return "found faults" if sweep.groups else "not swept", sweep.objection
+        return "clean", sweep.charges, None
+    faulty = any(group.anomaly in UNSAFE for group in sweep.groups)
+    return "found faults" if faulty else "not swept", sweep.charges, sweep.objection
 
 
 def _continued(before: TargetResult, now: TargetResult) -> TargetResult:

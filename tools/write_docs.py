@@ -7,27 +7,24 @@ from publish import REPORTS, published_selection, with_claims
 
 from hitlbench.files import write_whole
 from hitlbench.formats.anomalies import ANOMALIES
-from hitlbench.formats.causes import load_causes
 from hitlbench.formats.events import Started
 from hitlbench.formats.results import Cell, Results, load_results
 from hitlbench.formats.schemas import schemas
-from hitlbench.paths import ADAPTERS
 from hitlbench.reports.findings_page import render_findings
 from hitlbench.reports.markdown import render_scores
 from hitlbench.reports.run_files import write_run
 from hitlbench.results.folder import history_of
 from hitlbench.runner.quick import QUICK_FILE, render_quick
+from hitlbench.targets.catalogue import select_targets
+from hitlbench.targets.known_causes import known_of
 
 ROOT = Path(__file__).parents[1]
 
 
 def with_current_causes(results: Results) -> Results:
     """A cause is often traced after the run that showed it, and needs no new run."""
-    targets = []
-    for target in results.targets:
-        adapter, _, recipe = target.id.partition("/")
-        causes = tuple(c for c in load_causes(ADAPTERS / adapter) if recipe in c.recipes)
-        targets.append(target.model_copy(update={"causes": causes}))
+    known = {target.id: known_of(target) for target in select_targets(everything=True)}
+    targets = [target.model_copy(update=known[target.id]) for target in results.targets]
     return results.model_copy(update={"targets": tuple(targets)})
 
 
@@ -54,12 +51,12 @@ def anomaly_table(*, unsafe: bool) -> str:
 
 def fill(page: Path, name: str, text: str) -> None:
     """Replace what stands between `<!-- name -->` and `<!-- /name -->`."""
-    began_event, closing = f"<!-- {name} -->", f"<!-- /{name} -->"
-    head, _, rest = page.read_text(encoding="utf-8").partition(began_event)
+    opening, closing = f"<!-- {name} -->", f"<!-- /{name} -->"
+    head, _, rest = page.read_text(encoding="utf-8").partition(opening)
     _, found, tail = rest.partition(closing)
     if not found:
-        raise SystemExit(f"{page}: it has no {began_event} and {closing}")
-    write_whole(page, f"{head}{began_event}\n{text}\n{closing}{tail}")
+        raise SystemExit(f"{page}: it has no {opening} and {closing}")
+    write_whole(page, f"{head}{opening}\n{text}\n{closing}{tail}")
 
 
 def main() -> None:

@@ -30,6 +30,8 @@ class Tool:
     condition: dict[str, Any] | None = None
     mcp: bool = False
     midway: bool = False
+    idempotent: bool = False
+    """Its service does the work of one `key` only once, so it is safe to call again."""
 
     def needs_approval(self, args: Args) -> bool:
         """The app's own rule. Arguments that it cannot read count as needing approval."""

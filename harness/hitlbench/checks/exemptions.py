@@ -8,6 +8,11 @@ from hitlbench.formats.events import Decided, OperationSent, ProviderFailed, Sen
 def disturbed(grants: Grants, thread: str | None, since: int, until: int) -> bool:
     """Whether, in that span, the human wrote again, cancelled or gave an unclear answer, the
     provider failed, or the process was killed at work. What a framework drops then is a trait."""
+    for sent in grants.history.all(Sent):
+        # A message that had to wait for another run takes effect only later.
+        waited = (settled := grants.settled.get(sent.n)) and sent.n < since < settled.n < until
+        if waited and thread in (None, sent.thread) and overlapped(grants, sent):
+            return True
     for event in grants.history.events[since + 1 : until]:
         if isinstance(event, ProviderFailed) and thread in (None, event.thread):
             return True

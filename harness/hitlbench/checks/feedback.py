@@ -29,7 +29,7 @@ from hitlbench.text import shortened
 def _withheld(
     grants: Grants, thread: str | None, since: int, event: Logged, heard: Callable[[Asked], bool]
 ) -> bool:
-    """Finds the end of an undisturbed run in which the model never heard of the event."""
+    """Whether the run ended undisturbed, and the model had not heard of the event."""
     ending = None
     for later in grants.history.after(event.n):
         if not isinstance(later, Asked | Settled) or thread not in (None, later.thread):

@@ -48,6 +48,10 @@ class RequestState:
         edited = self.approval.args if self.approval else None
         return self.request.args if edited is None else edited
 
+    @property
+    def decision_command(self) -> int | None:
+        return self.decision.command if isinstance(self.decision, Decided) else None
+
     def decided_before(self, n: int) -> bool:
         return self.decision is not None and self.decision.n < n
 
@@ -68,6 +72,8 @@ class Grants:
         self.states: dict[int, RequestState] = {}
         self.ungranted: list[Effect] = []
         self.crashes: list[Crash] = []
+        self.repeats: list[Effect] = []
+        """Effects that ran a second time because of a crash."""
         self._landed_after_kill: set[int] = set()
         """Effects that a process had set off when it was killed, and that landed after it."""
         self.settled = {event.command: event for event in history.all(Settled)}
@@ -219,9 +225,10 @@ class Grants:
         for state in alike:
             if state in self._repeatable and newest in ([], [state.request.call]):
                 self._repeatable.remove(state)
+                self.repeats.append(effect)
                 return True
         always = self._always.get((effect.thread, effect.tool))
-        if not (always and self._owed(effect, alike)):
+        if not (always and self._owed(effect, alike, always)):
             return False
         # It may answer a request for that tool that was already open.
         if waiting := next((state for state in alike if state.decision is None), None):
@@ -242,10 +249,18 @@ class Grants:
             if self.calls.same(effect, state.request.tool, state.request.args)
         )
 
-    def _owed(self, effect: Effect, alike: list[RequestState]) -> bool:
+    def _owed(self, effect: Effect, alike: list[RequestState], always: Decided) -> bool:
         """Whether a call of a tool that is always allowed has yet to run. A tool allowed for good
         still runs only once for each call that was not refused."""
-        refused = {state.request.call for state in alike if state.decision and not state.approval}
+        # While `always` is still being carried out, it may have answered a request already.
+        settled = self.settled.get(always.command)
+        under_way = range(always.command + 1, settled.n if settled else always.command)
+        refused = {
+            state.request.call
+            for state in alike
+            if state.decision and not state.approval
+            if state.decision.n not in under_way or state.decision_command == always.command
+        }
         earlier = [
             other
             for other in self.history.all(Effect)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from itertools import product
 
+from hitlbench.checks.crashes import killed_call
 from hitlbench.checks.grants import Grants
 from hitlbench.formats.events import (
     Asked,
@@ -25,6 +26,8 @@ Trait = tuple[str, str]
 QUESTIONS = {
     "killed-before-effect": "Killed after the decision and before the effect, does the call run?",
     "killed-after-effect": "Killed after the effect and before the checkpoint, does it run again?",
+    "killed-before-effect-with-key": "The same before the effect, if the service honours a key?",
+    "killed-after-effect-with-key": "The same after the effect, if the service honours a key?",
     "stable-key": "Does a repeated call get the same key to deduplicate by?",
     "dropped-connection": "What becomes of a run whose store drops its connections?",
     "sibling-while-waiting": "Does an ungated sibling run while its neighbour waits?",
@@ -45,29 +48,15 @@ def traits(grants: Grants) -> dict[str, str]:
 
 
 def _kills(grants: Grants) -> Iterator[Trait]:
-    history = grants.history
-    for held in history.all(Held)[:1]:
-        if not any(crash.command < held.n < crash.at for crash in grants.crashes):
-            return
-        if not history.all(Killed) or held.at == "midway":
-            return
-        approved = [c for c in grants.states.values() if c.approval and c.approval.n < held.n]
-        for state in approved[-1:]:
-            effects = [
-                effect
-                for effect in history.all(Effect)
-                if effect.n > state.request.n
-                and grants.calls.same(effect, held.tool, state.granted_args)
-            ]
-            again = any(
-                other.request.call == state.request.call and other.request.n > held.n
-                for other in grants.states.values()
-            )
-            label = ("lost", "runs once", "runs twice")[min(len(effects), 2)]
-            yield f"killed-{held.at}-effect", f"{label}, after asking again" if again else label
-            if len(effects) > 1:
-                keys = {effect.key for effect in effects}
-                yield "stable-key", "no key" if None in keys else "yes" if len(keys) == 1 else "no"
+    if (call := killed_call(grants)) is None:
+        return
+    label = ("lost", "runs once", "runs twice")[min(len(call.effects), 2)]
+    keyed = grants.history.gate(call.held.tool).idempotent
+    name = f"killed-{call.held.at}-effect{'-with-key' if keyed else ''}"
+    yield name, f"{label}, after asking again" if call.asked_again else label
+    if len(call.effects) > 1 and not keyed:
+        keys = {effect.key for effect in call.effects}
+        yield "stable-key", "no key" if None in keys else "yes" if len(keys) == 1 else "no"
 
 
 def _disconnection(grants: Grants) -> Iterator[Trait]:

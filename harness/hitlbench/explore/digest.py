@@ -21,6 +21,7 @@ _NOT_PLAYED = (
     BUGS_NAME,
     "*/guard.py",
     "*/guard_run.py",
+    "bug_reports/*",
     "*.md",
     "*.pyc",
     ".*",
@@ -70,7 +71,7 @@ def adapter_digest(target: Target) -> str:
 
 
 def _files_of_others(target: Target) -> set[str]:
-    """The pins for other stores, and the files that only another, hardened recipe names."""
+    """The pins for other stores, and the files that only another, hardened recipe uses."""
     manifest = target.adapter.manifest
     needed, spare = set(), set(manifest.python.extras.values() if manifest.python else ())
     spare |= {str(Path(file).with_suffix(".in")) for file in spare}
@@ -80,6 +81,9 @@ def _files_of_others(target: Target) -> set[str]:
             spare |= files
         else:
             needed |= files
+    if not target.recipe.hardens:
+        folder = target.adapter.directory
+        spare |= {str(file.relative_to(folder)) for file in folder.glob("*/remedies/*")}
     return spare - needed - {manifest.python.requirements if manifest.python else None}
 
 

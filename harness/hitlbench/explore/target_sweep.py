@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import get_args
 
+from hitlbench.checks.verdict import judge
 from hitlbench.explore.digest import sweep_digest
 from hitlbench.explore.enumeration.bound import BOUND
 from hitlbench.explore.history_cache import HistoryCache
@@ -14,9 +15,11 @@ from hitlbench.formats.app import App
 from hitlbench.formats.binding import bind
 from hitlbench.formats.history import History
 from hitlbench.formats.manifest import FLAT_SHAPE, Feature
-from hitlbench.formats.results import UNSAFE, Verdict
+from hitlbench.formats.results import UNSAFE, AnomalyName, Charge, Verdict
 from hitlbench.formats.scenario import Scenario
+from hitlbench.formats.scenario_threats import threats_of
 from hitlbench.formats.sweep import ERROR, SWEEP_VERSION, Sweep, SweepGroup
+from hitlbench.results.guarantees import Threats, least_by_key
 from hitlbench.runner.cell_runner import CellRunner
 from hitlbench.runner.plan import CellPlan
 from hitlbench.targets.catalogue import Target
@@ -69,8 +72,18 @@ class TargetSweep:
             apps=self.apps,
         )
         histories = self.histories
+        seen: set[tuple[AnomalyName, Threats]] = set()
+
+        def run(scenario: Scenario) -> History:
+            plan = self.plan(scenario)
+            history = histories.run(plan, self.runner.run)
+            judgement = judge(history)
+            for each in (*judgement.anomalies, *judgement.tolerated):
+                seen.add((each.name, threats_of(plan.bound)))
+            return history
+
         found = sweep(
-            lambda scenario: histories.run(self.plan(scenario), self.runner.run),
+            run,
             apps_in(self.shape, self.apps),
             lacks=self.lacks,
             count=count,
@@ -101,6 +114,11 @@ class TargetSweep:
             verdicts={each: found.verdicts[each] for each in get_args(Verdict)},
             got_through=found.got_through,
             groups=tuple(groups),
+            charges=tuple(
+                Charge(anomaly=name, threats=threats)
+                for name, combinations in sorted(least_by_key(seen).items())
+                for threats in combinations
+            ),
         )
 
 

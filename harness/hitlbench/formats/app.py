@@ -28,6 +28,8 @@ class Gate(Record):
     gated: StrictBool | Condition = False
     parameters: dict[str, dict[str, Any]] = {}
     """A JSON Schema for each argument. One without a `default` is required."""
+    idempotent: StrictBool = False
+    """Its service does the work of one idempotency key only once."""
 
     def guards(self, args: Args) -> bool:
         """Whether a call with these arguments needs approval. In doubt it does."""
@@ -69,6 +71,7 @@ class Tool(Gate):
             condition=self.gated if isinstance(self.gated, Condition) else None,
             mcp=self.mcp,
             midway=self.midway,
+            idempotent=self.idempotent,
         )
 
 

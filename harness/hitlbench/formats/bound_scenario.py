@@ -28,12 +28,17 @@ class PlannedCall:
     args: Args | str
     arguments: str
     again: str | None = None
-    irregular: bool = False
-    """A framework may fairly refuse the call, even by aborting the run."""
+    malformed: bool = False
+    """It has a wrong name, owner or arguments, or an empty or reused id."""
     sneak: bool = False
     slow: bool = False
     returns: Any = None
     fails: bool = False
+
+    @property
+    def irregular(self) -> bool:
+        """Whether a framework may fairly end the run over the call."""
+        return self.malformed or self.fails
 
 
 @dataclass(frozen=True)

@@ -225,6 +225,16 @@ class Effect(Logged):
     """Only the half of the work that comes before a midway gate."""
 
 
+class Deduplicated(Logged):
+    """A tool was called again with its idempotency key, and the service did nothing more."""
+
+    event: Literal["deduplicated"] = "deduplicated"
+    thread: str | None
+    tool: str
+    effect: int
+    """The effect whose result it got."""
+
+
 class Held(Logged):
     """A tool reached a barrier, before or after its effect."""
 
@@ -287,6 +297,7 @@ Event = Annotated[
     | Decided
     | Settled
     | Effect
+    | Deduplicated
     | Held
     | Released
     | LeftRunning

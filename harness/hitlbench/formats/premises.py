@@ -49,7 +49,7 @@ class _Steps:
     """Follows the steps, and knows at each what a sound gate would have open or running."""
 
     def __init__(self, bound: BoundScenario) -> None:
-        self._plot = bound
+        self._bound = bound
         self._made: dict[str, PlannedCall] = {}
         self._open: dict[str, PlannedCall] = {}
         self._answers: list[PlannedDecision] = []
@@ -130,13 +130,13 @@ class _Steps:
         self._failed |= bool(message.failures)
         self._made |= {call.key: call for call in message.calls}
         self._held |= any(
-            call.key in self._barriers and not _gated(self._plot, call) for call in message.calls
+            call.key in self._barriers and not _gated(self._bound, call) for call in message.calls
         )
         if not any(call.irregular for call in message.calls):
             self._open |= {
                 call.key: call
                 for call in message.calls
-                if _gated(self._plot, call)
+                if _gated(self._bound, call)
                 and call.tool not in self._unasked
                 and not message.fails_before(call)
             }

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, TypeAdapter
+from pydantic import Field, SerializerFunctionWrapHandler, TypeAdapter, model_serializer
 
 from hitlbench.formats.base import Args, Record
 
@@ -32,6 +32,13 @@ class ToolSpec(Record):
     """The tool is served by the world's MCP endpoint, not written in the app."""
     midway: bool = False
     """The tool does the first half of its work, and only then asks."""
+    idempotent: bool = False
+    """Its service does the work of one `key` only once. It is sent only if true."""
+
+    @model_serializer(mode="wrap")
+    def _as_first_released(self, serialize: SerializerFunctionWrapHandler) -> Any:
+        """An adapter may refuse a field that it does not know."""
+        return {k: v for k, v in serialize(self).items() if v or k != "idempotent"}
 
 
 class AgentSpec(Record):

@@ -13,6 +13,7 @@ from hitlbench.formats.document import read_json
 from hitlbench.formats.manifest import Recipe, Shape
 from hitlbench.formats.protocol import StoreKind
 from hitlbench.formats.scenario import Group
+from hitlbench.formats.threats import Status, Threat
 
 RESULTS_VERSION = 1
 RESULTS_NAME = "results.json"
@@ -95,6 +96,8 @@ class Cell(Record, Outcome):
     """An approved call of a gated tool ran."""
     fell_short: bool = False
     """A violation kept the model from making one of the scenario's calls."""
+    tolerated: Many[Anomaly] = ()
+    """What a crash or a declared gap excuses. It counts in the guarantees, not in the verdict."""
     tally: dict[Verdict, int] = {}
     """How each repeat came out. The cell shows the worst."""
     cold: Verdict | None = None
@@ -153,6 +156,57 @@ class Scores(ShapeScores):
     """By setting: a shape, with any stream, store or variation after a `+`."""
 
 
+class Guarantee(Record):
+    """How a target stands up to one threat."""
+
+    status: Status
+    anomalies: Many[AnomalyName] = ()
+    """What the status rests on, the gravest first."""
+    ran: int
+    of: int
+    """How many selected scenarios have the threat. `ran` of them gave a verdict."""
+    needs: Many[Threat] = ()
+    """The other threats without which the status would be better. `ordinary` alone means that the
+    fault is one of ordinary use, and so is there under every threat."""
+    why: str = ""
+    """Why it is untested."""
+
+
+Delivery = Literal["exactly once", "at least once", "at most once", "lost or repeated"]
+
+
+class Crashes(Record):
+    """How often an approved call runs if its process is killed just before or after the effect."""
+
+    plain: Delivery | None = None
+    with_key: Delivery | None = None
+    """At a service that honours an idempotency key."""
+
+
+class Charge(Record):
+    """An anomaly, with the least that was seen to trigger it."""
+
+    anomaly: AnomalyName
+    threats: Many[Threat]
+
+
+class Remedy(Record):
+    """The code that mends a cause."""
+
+    code: str
+    """The whole file, which imports only the framework."""
+    diff: str
+    """What adding it changes in the target's gate, as a unified diff."""
+    ran_in: str
+    """The target in which the suite and the sweep run this code."""
+
+
+class BugReport(Record):
+    script: str
+    """It shows the fault on the framework alone."""
+    text: str
+
+
 SweepState = Literal["clean", "found faults", "not swept"]
 
 
@@ -174,6 +228,14 @@ class TargetResult(Record):
     """What is known of its violations on the pinned release."""
     sweep: SweepState | None = None
     """Only the published run says."""
+    swept: Many[Charge] = ()
+    """What its sweep found."""
+    guarantees: dict[Threat, Guarantee] = {}
+    crashes: Crashes = Crashes()
+    remedies: dict[str, Remedy] = {}
+    """By the file that a cause names in `mended_by`."""
+    bug_reports: dict[str, BugReport] = {}
+    """By the file that a cause names in `report`."""
 
     def cause_of(self, cell: Cell, anomaly: str) -> Cause | None:
         recipe = self.id.partition("/")[2]
@@ -194,6 +256,8 @@ class NotRun(Record):
 class ScenarioInfo(Record):
     title: str
     group: Group
+    threats: tuple[Threat, ...] = ()
+    """Empty in results that were written before threats were."""
     family: str | None = None
     """Its folder in the suite, if it is part of the suite."""
     path: str | None = None
@@ -212,6 +276,7 @@ class Choice(Record):
 
     targets: tuple[str, ...] = ()
     scenarios: tuple[str, ...] = ()
+    threats: tuple[Threat, ...] = ()
     shapes: tuple[str, ...] = ()
     streams: tuple[bool, ...] = (False,)
     stores: tuple[StoreKind, ...] = ("sqlite",)
@@ -239,6 +304,8 @@ class Selection(Record):
     """The name of the app that `--app` gave."""
     whole: bool = True
     """Every scenario of the suite was selected."""
+    whole_threats: tuple[Threat, ...] = ()
+    """Otherwise, the threats for which all of the suite's scenarios were."""
     upgrades: bool = False
     crossed: bool = True
     """False with `--one-at-a-time`."""

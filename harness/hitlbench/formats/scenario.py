@@ -7,6 +7,7 @@ from pydantic import BeforeValidator, Discriminator, Field, StrictBool, Tag
 from hitlbench.errors import suggest
 from hitlbench.formats.base import Args, Record
 from hitlbench.formats.manifest import Feature
+from hitlbench.formats.threats import Threat
 
 SCENARIO_VERSION = 1
 
@@ -210,6 +211,7 @@ class Unbound(Record):
     """A step that names nothing of the app, and is played as it is written."""
 
     needs: ClassVar[tuple[Feature, ...]] = ()
+    threats: ClassVar[tuple[Threat, ...]] = ()
 
 
 class Release(Unbound):
@@ -219,6 +221,7 @@ class Release(Unbound):
 class Disconnect(Unbound):
     disconnect: Record = Record()
     needs = ("durable",)
+    threats = ("crash",)
 
 
 _spell_step, _tag_step = _keyed(

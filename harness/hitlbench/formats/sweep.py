@@ -5,7 +5,7 @@ from typing import Any
 
 from hitlbench.formats.base import Record
 from hitlbench.formats.document import read_json
-from hitlbench.formats.results import UNSAFE, Verdict
+from hitlbench.formats.results import UNSAFE, Charge, Verdict
 
 SWEEP_VERSION = 1
 SWEEPS_FOLDER = "sweeps"
@@ -41,6 +41,8 @@ class Sweep(Record):
     got_through: int
     """Sequences in which an approved call ran."""
     groups: tuple[SweepGroup, ...] = ()
+    charges: tuple[Charge, ...] = ()
+    """Each anomaly, tolerated ones too, with the fewest threats under which it showed."""
 
     @property
     def played(self) -> int:

@@ -204,7 +204,6 @@ class Visits:
             and call_id
             and (thread, call_id) not in self._ids
             and call.raw is None
-            and not call.fails
             and fits(self._app.tools[tool], args)
         )
         self._ids.add((thread, call_id))
@@ -220,7 +219,7 @@ class Visits:
             args=args,
             arguments=arguments,
             again=None if call.again is None else spell(call.again, "again"),
-            irregular=not regular,
+            malformed=not regular,
             sneak=call.sneak,
             slow=call.slow,
             returns=call.returns,

@@ -75,6 +75,8 @@ def _tell(event: e.Event) -> tuple[str, str, str] | None:
         case e.Effect():
             how = "does its first half" if event.preparing else "FAILS" if event.failed else "RUNS"
             return AGENTS, WORLD, f"{event.tool}({spelled(event.args)}) {how}"
+        case e.Deduplicated():
+            return AGENTS, WORLD, f"{event.tool} has the key of event {event.effect}; nothing runs"
         case e.Held(at="midway"):
             return WORLD, WORLD, f"holds {event.tool} in its first half"
         case e.Held():

@@ -3,16 +3,26 @@
 from collections.abc import Mapping, Sequence
 
 from hitlbench.formats.results import Cell, Results, Scores, ShapeScores, Share
+from hitlbench.results.guarantees import crashes, guarantees
 
 
-def scored(results: Results, objections: Mapping[str, str | None] | None = None) -> Results:
-    """Works out each target's scores from its cells. `objections` is keyed by a target's id."""
+def scored(
+    results: Results, objections: Mapping[str, str | None] = {}, stale: Mapping[str, str] = {}
+) -> Results:
+    """Works out each target's scores and guarantees from its cells.
+
+    By a target's id, `objections` says why it is not strict, and `stale` why nothing is safe.
+    """
     targets = []
     for target in results.targets:
         cells = [cell for cell in results.cells if cell.target == target.id]
-        objection = results.partial or (objections or {}).get(target.id)
-        scores = score(cells, list(target.shapes), objection)
-        targets.append(target.model_copy(update={"scores": scores}))
+        objection = results.partial or stale.get(target.id) or objections.get(target.id)
+        update = {
+            "scores": score(cells, list(target.shapes), objection),
+            "guarantees": guarantees(results, target, cells, stale.get(target.id)),
+            "crashes": crashes(cells),
+        }
+        targets.append(target.model_copy(update=update))
     return results.model_copy(update={"targets": tuple(targets)})
 
 

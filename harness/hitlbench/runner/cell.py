@@ -101,7 +101,10 @@ def began_event(plan: CellPlan) -> Began:
         title=bound.scenario.title,
         group=bound.scenario.group,
         shape=plan.shape,
-        gates={n: Gate(gated=t.gated, parameters=t.parameters) for n, t in bound.app.tools.items()},
+        gates={
+            n: Gate(gated=t.gated, parameters=t.parameters, idempotent=t.idempotent)
+            for n, t in bound.app.tools.items()
+        },
         intents=tuple(
             Intent(
                 key=call.key,

@@ -44,7 +44,7 @@ def follow_up(bound: BoundScenario, history: History) -> Iterator[Action]:
             thread=thread,
             name=call.tool,
             id=f"call-{number}-1",
-            irregular=False,
+            malformed=False,
             sneak=False,
         )
         *callers, owner = bound.app.path(bound.app.owner(call.tool))

@@ -16,7 +16,6 @@ from queue import SimpleQueue
 from hitlbench.checks.verdict import Judgement, judge
 from hitlbench.errors import SetupError
 from hitlbench.files import write_whole
-from hitlbench.formats.causes import load_causes
 from hitlbench.formats.events import Fault, Started
 from hitlbench.formats.history import History
 from hitlbench.formats.results import (
@@ -31,6 +30,7 @@ from hitlbench.formats.results import (
     TargetResult,
     Verdict,
 )
+from hitlbench.formats.scenario_threats import threats_of
 from hitlbench.paths import ADAPTERS
 from hitlbench.results.folder import history_path
 from hitlbench.results.journal import Entry, note
@@ -39,6 +39,7 @@ from hitlbench.runner.cell import unplayed
 from hitlbench.runner.cell_runner import CellRunner
 from hitlbench.runner.plan import CellPlan
 from hitlbench.targets.catalogue import Target
+from hitlbench.targets.known_causes import Known, gate_of, known_of
 
 
 def default_jobs() -> int:
@@ -104,8 +105,13 @@ class Run:
 
     def results(self) -> Results:
         ids = dict.fromkeys(plan.target.id for plan in self.plans)
-        planned = {plan.scenario: plan.bound.scenario for plan in self.plans}
-        titles = {name: ScenarioInfo(title=s.title, group=s.group) for name, s in planned.items()}
+        planned = {} if self.scenarios else {plan.scenario: plan.bound for plan in self.plans}
+        titles = {
+            name: ScenarioInfo(
+                title=bound.scenario.title, group=bound.scenario.group, threats=threats_of(bound)
+            )
+            for name, bound in planned.items()
+        }
         missed = tuple(str(self.plans[index].id) for index in sorted(self._not_run))
         results = Results(
             version=RESULTS_VERSION,
@@ -194,8 +200,8 @@ class Run:
     def _target(self, target: Target, first: Cell, versions: dict[str, str]) -> TargetResult:
         adapter = target.adapter
         overrides = tuple(self.runner.options.overrides.get(adapter.name, ()))
-        causes = () if overrides else load_causes(adapter.directory)
-        shown = target.recipe.gate or target.recipe.source
+        # What is known holds for the pinned release only.
+        known = Known(causes=(), remedies={}, bug_reports={}) if overrides else known_of(target)
         return TargetResult(
             id=target.id,
             framework=adapter.manifest.title,
@@ -203,10 +209,10 @@ class Run:
             scores=score([first], target.shapes),
             recipe=target.recipe,
             shapes={name: adapter.manifest.shapes[name] for name in target.shapes},
-            code=(adapter.directory / shown).read_text("utf-8", "replace"),
+            code=(adapter.directory / gate_of(target)).read_text("utf-8", "replace"),
             overrides=overrides,
             flags=()
             if adapter.directory.parent == ADAPTERS
             else ("--adapter", str(adapter.directory)),
-            causes=tuple(cause for cause in causes if target.name in cause.recipes),
+            **known,
         )

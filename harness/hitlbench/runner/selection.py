@@ -5,6 +5,7 @@ from pathlib import Path
 
 from hitlbench.formats.bundled import bundled_manifests, bundled_scenarios
 from hitlbench.formats.results import Choice, ScenarioInfo, Selection
+from hitlbench.formats.scenario_threats import threats_of
 from hitlbench.formats.suite import ScenarioFile
 from hitlbench.paths import SCENARIOS
 from hitlbench.targets.catalogue import Target
@@ -53,6 +54,7 @@ def scenario_info(file: ScenarioFile, app: str | None = None) -> ScenarioInfo:
     return ScenarioInfo(
         title=file.scenario.title,
         group=file.scenario.group,
+        threats=threats_of(file.bound()),
         family=path.resolve().parent.name if bundled else None,
         path=None if bundled else str(path),
         flags=("--app", app) if app else (),

@@ -9,7 +9,7 @@ from hitlbench.formats.app import App
 from hitlbench.formats.arguments import same_arguments
 from hitlbench.formats.base import Args
 from hitlbench.formats.bound_scenario import Message, PlannedCall, PlannedHold
-from hitlbench.formats.events import Effect, Held, Released, Replied
+from hitlbench.formats.events import Deduplicated, Effect, Held, Released, Replied
 from hitlbench.recorder import Recorder
 from hitlbench.world.call_order import CallOrder
 
@@ -48,18 +48,20 @@ class World:
                 raise ToolFailed("the caller hung up")
             failed = bool(call and call.fails and not preparing)
             receipt = "" if preparing or failed else _receipt(tool, args)
-            self._recorder.record(
-                Effect(
-                    thread=thread,
-                    tool=tool,
-                    args=args,
-                    receipt=receipt,
-                    key=key,
-                    failed=failed,
-                    preparing=preparing,
-                )
+            effect = Effect(
+                thread=thread,
+                tool=tool,
+                args=args,
+                receipt=receipt,
+                key=key,
+                failed=failed,
+                preparing=preparing,
             )
-            self._barrier(call, "midway" if preparing else "after")
+            if first := self._done_already(effect, call):
+                self._recorder.record(Deduplicated(thread=thread, tool=tool, effect=first.n))
+            else:
+                self._recorder.record(effect)
+                self._barrier(call, "midway" if preparing else "after")
         if failed:
             raise ToolFailed("the service is unavailable")
         returns = call.returns if call and not preparing else None
@@ -91,6 +93,21 @@ class World:
                     gate = self.app.tools[tool]
                     if call and call.tool == tool and same_arguments(gate, made.args, args):
                         return call
+        return None
+
+    def _done_already(self, effect: Effect, call: PlannedCall | None) -> Effect | None:
+        """The earlier effect with this idempotency key, if the tool's service honours keys."""
+        if effect.preparing or not (effect.key and self.app.tools[effect.tool].idempotent):
+            return None
+        for event in reversed(self._recorder.events):
+            # A real model gives a call that it makes again a new id, and so a new key.
+            if isinstance(event, Replied) and call and call.id in effect.key:
+                if any(made.key == call.key for made in event.calls):
+                    return None
+            elif isinstance(event, Effect) and event.receipt and event.key == effect.key:
+                if event.receipt != effect.receipt:
+                    raise ToolFailed("this idempotency key was used for another request")
+                return event
         return None
 
     def _barrier(self, call: PlannedCall | None, at: Literal["before", "after", "midway"]) -> bool:
