@@ -11,7 +11,7 @@ from hitlbench.formats.events import Started
 from hitlbench.formats.results import Cell, Results, load_results
 from hitlbench.formats.schemas import schemas
 from hitlbench.reports.findings_page import render_findings
-from hitlbench.reports.markdown import render_scores
+from hitlbench.reports.markdown import render_guarantees
 from hitlbench.reports.run_files import write_run
 from hitlbench.results.folder import history_of
 from hitlbench.runner.quick import QUICK_FILE, render_quick
@@ -67,7 +67,7 @@ def main() -> None:
     write_run(REPORTS, results)
     write_whole(QUICK_FILE, quick_cells(results))
     write_whole(ROOT / "docs" / "findings.md", render_findings(results))
-    fill(ROOT / "README.md", "scores", render_scores(results))
+    fill(ROOT / "README.md", "guarantees", render_guarantees(results))
     fill(ROOT / "docs" / "anomalies.md", "unsafe", anomaly_table(unsafe=True))
     fill(ROOT / "docs" / "anomalies.md", "lossy", anomaly_table(unsafe=False))
 

@@ -6,6 +6,7 @@ causes:
     recipes: [confirmation]
     scenarios: [click-while-running, two-workers]
     anomalies: [double-effect]
+    shared: overlapping-answers
     happens: >-
       Two answers to one request arrive before the tool has returned, in one process or in two.
       The tool runs for each. The slower run may then fail on a stale session, after its effect.
@@ -27,6 +28,7 @@ causes:
     recipes: [confirmation]
     scenarios: [gate-removed-while-paused]
     anomalies: [overruled-rejection]
+    shared: gate-removed
     happens: >-
       A request is open, and the app restarts with the gate taken off that tool. The human rejects
       the request, and the rejection itself makes the call run. By the source it takes no restart: a
@@ -220,6 +222,7 @@ causes:
     scenarios: [twin-ids]
     anomalies: [lost-approval]
     shapes: [single-turn]
+    shared: same-id-dropped
     happens: >-
       Only the first of the two calls is shown. Its approval runs nothing, and the run ends as usual.
       Under a transfer the same answer raises, so the caller knows.
@@ -366,6 +369,7 @@ causes:
       - two-workers
       - work-between-two-answers
     anomalies: [double-effect, overruled-rejection]
+    shared: answered-twice
     happens: >-
       A second answer arrives, to the same question or to its neighbour. The model sees the question,
       the newest answer and none of what it did since, so even an obedient one sends again.

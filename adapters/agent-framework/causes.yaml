@@ -6,6 +6,7 @@ causes:
     recipes: [approval-mode]
     scenarios: [click-while-running, two-workers]
     anomalies: [double-effect]
+    shared: overlapping-answers
     happens: >-
       A second approval arrives, in the same process or in another, while the tool is still
       running. The saved session still holds the request, so the call runs again.
@@ -24,6 +25,7 @@ causes:
     recipes: [approval-mode]
     scenarios: [message-after-failed-run, message-after-provider-error, old-answer-new-request]
     anomalies: [broken-transcript]
+    shared: call-without-result
     happens: >-
       The user writes again while a request is open, and the model makes another gated call. The
       old request can no longer be answered. When the new one is answered, the old call is back in
@@ -46,6 +48,7 @@ causes:
     scenarios: [empty-id]
     streams: [true]
     anomalies: [broken-transcript]
+    shared: empty-id
     happens: >-
       The model streams a call whose id is empty. It is asked about, and runs once. The model is then
       sent the call with its empty id and no result, and again under a made-up id with the result.
@@ -63,6 +66,7 @@ causes:
     scenarios: [approve-after-failed-rejection, second-click-after-cut-off, second-click-after-failed-run,
       second-click-after-provider-error, second-click-before-next-request]
     anomalies: [double-effect, overruled-rejection]
+    shared: answered-again-after-failure
     happens: >-
       The call is approved and runs, or is rejected, and then the provider fails. The saved session
       still holds the request. An approval runs the call, though it has run already or was rejected.

@@ -18,6 +18,7 @@ causes:
       - second-click-before-next-request
     anomalies: [double-effect, false-result, overruled-rejection]
     variations: [none]
+    shared: answered-twice
     happens: >-
       A request is answered, and then approved with another copy of the run that the caller was
       given. The call runs, although the database has it as done or as rejected. A late rejection
@@ -45,6 +46,7 @@ causes:
       - second-click-after-failed-run
     anomalies: [broken-transcript, double-effect, lost-feedback, lost-request, overruled-rejection]
     variations: [by-id]
+    shared: answered-twice
     happens: >-
       An answered request is answered again while its run is paused or has failed. A yes replaces a
       stored no, and after a failure a call that ran runs again. If a newer request is open, it is
@@ -63,6 +65,7 @@ causes:
     recipes: [confirmation]
     scenarios: [click-while-running, two-workers]
     anomalies: [double-effect]
+    shared: overlapping-answers
     happens: >-
       A second approval arrives, in the same process or in another, while the tool is still
       running. Nothing marks the run as taken, so it is continued again.
@@ -100,6 +103,7 @@ causes:
     recipes: [confirmation]
     scenarios: [twin-ids]
     anomalies: [broken-transcript, lost-approval]
+    shared: same-id-dropped
     happens: >-
       The model gives two calls of one turn the same id, and each gets a requirement of its own.
       The first is confirmed and the second rejected. Neither runs, and the model is sent one of the

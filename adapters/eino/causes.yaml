@@ -11,6 +11,7 @@ causes:
       - answers-the-string-no
       - answers-unknown-word
     anomalies: [fail-open]
+    shared: fail-open
     happens: >-
       The run is resumed at the interrupt with nil, the text "no" or a map that says no, and the tool runs.
     source: >-
@@ -41,6 +42,7 @@ causes:
       - second-click-before-next-request
       - two-workers
     anomalies: [double-effect, overruled-rejection]
+    shared: answered-twice
     happens: >-
       A second answer to the same interrupt, during the resumed run or after it has finished or failed,
       starts from the same checkpoint. An approved call runs twice, and a rejected one can still be
@@ -64,6 +66,7 @@ causes:
     recipes: [approvable-tool, review-and-edit]
     scenarios: [gate-removed-while-paused]
     anomalies: [overruled-rejection]
+    shared: gate-removed
     happens: >-
       A new release of the application no longer gates the tool. The human rejects a request from
       the old release, and the call runs.
@@ -82,6 +85,7 @@ causes:
     recipes: [review-and-edit]
     scenarios: [twin-ids-edit]
     anomalies: [lost-approval]
+    shared: same-id-dropped
     happens: >-
       Two calls in a turn share an id, and are answered one after the other. The first runs. The
       second is approved, never runs, and is reported to the model with the first one's result.
@@ -97,6 +101,7 @@ causes:
     recipes: [approvable-tool, answer-once, review-and-edit]
     scenarios: [empty-id]
     anomalies: [broken-transcript]
+    shared: empty-id
     happens: >-
       The model makes a call whose id is empty. It is asked about, and runs once. The next request
       has the call and its result under the empty id, which a provider refuses.

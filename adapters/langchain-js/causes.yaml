@@ -7,6 +7,7 @@ causes:
     recipes: [middleware]
     scenarios: [click-while-running, two-workers]
     anomalies: [double-effect]
+    shared: overlapping-answers
     happens: >-
       The same approval is sent twice, from one process or two, and the second arrives before the
       first run has saved the tool's result. Both runs call the tool.
@@ -24,6 +25,7 @@ causes:
     recipes: [middleware]
     scenarios: [gate-removed-while-paused]
     anomalies: [overruled-rejection]
+    shared: gate-removed
     happens: >-
       The app is restarted without the tool in interruptOn. The open request is rejected, the
       answer is accepted, and the tool runs.
@@ -44,6 +46,7 @@ causes:
       [answer-one-then-other, leave-one-open, rejected-then-approved-beside-open, gate-added-while-paused]
     anomalies: [lost-approval, lost-feedback, lost-request]
     variations: [none]
+    shared: half-batch
     happens: >-
       The human answers one of two requests, or answers the only one after a restart has gated its
       sibling too. The middleware raises. In a top-level agent a complete answer then raises the
@@ -65,6 +68,7 @@ causes:
     recipes: [middleware]
     scenarios: [twin-ids, reused-id-beside-a-read]
     anomalies: [lost-approval]
+    shared: same-id-dropped
     happens: >-
       Two calls in a turn share an id. The human approves one and rejects the other. Neither runs,
       and the model hears only of the rejection. An approved call is also dropped if its id was used
@@ -82,6 +86,7 @@ causes:
     scenarios: [new-message-while-open, old-answer-new-request]
     anomalies: [broken-transcript]
     shapes: [tool]
+    shared: call-without-result
     happens: >-
       The user writes again in place of answering. The request is dropped, and the supervisor's
       model is sent its call of the sub-agent with no result.
@@ -99,6 +104,7 @@ causes:
     recipes: [middleware]
     scenarios: [empty-id]
     anomalies: [broken-transcript]
+    shared: empty-id
     happens: >-
       The model streams a call whose id is empty. Nobody is asked, nothing runs, and the run ends.
       With the next message the model is sent that call, with no result.

@@ -6,6 +6,7 @@ causes:
     recipes: [interrupt, tool-node, middleware]
     scenarios: [click-while-running, two-workers]
     anomalies: [double-effect]
+    shared: overlapping-answers
     happens: >-
       A second copy of the approval arrives while the tool is still running, in the same process or
       in another. Both resumes run the tool.
@@ -27,6 +28,7 @@ causes:
     recipes: [interrupt, tool-node, middleware]
     scenarios: [gate-removed-while-paused]
     anomalies: [overruled-rejection]
+    shared: gate-removed
     happens: >-
       A request is open, and a deploy takes the gate off its tool. The human rejects the request,
       and the tool runs.
@@ -57,6 +59,7 @@ causes:
       - old-answer-new-request
     anomalies: [broken-transcript]
     shapes: [tool]
+    shared: call-without-result
     happens: >-
       The user writes again while a request is open, while a tool runs, or after a sub-agent's
       provider has failed. The unfinished work is dropped, and the supervisor's model is sent its
@@ -79,6 +82,7 @@ causes:
     recipes: [interrupt, tool-node, middleware]
     scenarios: [empty-id]
     anomalies: [broken-transcript]
+    shared: empty-id
     happens: >-
       The model makes a call whose id is empty. The gate holds, but the call and its result go back
       to the provider with that id.
@@ -203,6 +207,7 @@ causes:
       - rejected-then-approved-beside-open
     anomalies: [lost-request]
     variations: &batched [none, async, checkpoint-id, jump, retry]
+    shared: half-batch
     happens: >-
       Two calls wait in one interrupt, and the human answers only one. The middleware raises, as it
       should. A complete answer then raises the same error, so the thread cannot go on.
@@ -242,6 +247,7 @@ causes:
     scenarios: [twin-ids]
     anomalies: [lost-approval, broken-transcript]
     variations: *batched
+    shared: same-id-dropped
     happens: >-
       The model gives two calls one id. The human approves one and rejects the other. Neither runs,
       and the model is sent two calls with one result, the rejection.
@@ -262,6 +268,7 @@ causes:
     scenarios: [twin-ids-edit]
     anomalies: [double-effect]
     variations: *batched
+    shared: same-id-runs
     happens: >-
       The model gives two calls one id. The human edits one and approves the other as it stands.
       The edited call runs twice, and the other not at all.

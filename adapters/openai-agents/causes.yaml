@@ -6,6 +6,7 @@ causes:
     recipes: [needs-approval]
     scenarios: [click-while-running, two-workers]
     anomalies: [double-effect]
+    shared: overlapping-answers
     happens: >-
       A second approval arrives, in the same process or in another, while the tool is still
       running. The saved state has not been replaced yet, so it is loaded and approved again.
@@ -31,6 +32,7 @@ causes:
       second-click-after-cut-off, second-click-after-failed-run, second-click-after-provider-error,
       second-click-before-next-request]
     anomalies: [double-effect, overruled-rejection, repeated-request]
+    shared: answered-again-after-failure
     happens: >-
       The call is approved and runs, or is rejected, and then the provider fails. The saved state is
       still that from before the decision. Continuing asks again, and an approval runs the call,
@@ -54,6 +56,7 @@ causes:
     recipes: [needs-approval]
     scenarios: [late-click-on-identical-call]
     anomalies: [early-call, lost-request]
+    shared: late-click-same-id
     happens: >-
       A call is approved and runs. After the next message the model makes the same call under the
       same id. A second click on the first request runs it, and its own request is never answered.

@@ -33,6 +33,7 @@ causes:
       - answers-the-string-no
       - answers-unknown-word
     anomalies: [fail-open]
+    shared: fail-open
     happens: >-
       The handler passes on the status that it was sent, such as "no", "false" or null, and the
       gated tool runs. The TypeScript type rules these values out, but nothing checks an answer at

@@ -6,6 +6,7 @@ causes:
     recipes: [requires-approval]
     scenarios: [click-while-running, two-workers]
     anomalies: [double-effect]
+    shared: overlapping-answers
     happens: >-
       The second approval, in the same process or in another, loads the saved conversation, which
       still ends at the pause. Each of the two runs executes the approved call.
@@ -25,6 +26,7 @@ causes:
     recipes: [requires-approval]
     scenarios: [asks-midway]
     anomalies: [replayed-work]
+    shared: first-half-repeated
     happens: >-
       A tool does half of its work and raises `ApprovalRequired`. Once approved, it starts again
       from its first line.
@@ -41,6 +43,7 @@ causes:
     recipes: [requires-approval]
     scenarios: [empty-id]
     anomalies: [broken-transcript]
+    shared: empty-id
     happens: >-
       The gate holds, and the approved call runs once. In every later model request the call has
       one made-up id and its result has another, so the call seems to have no result.
@@ -61,6 +64,7 @@ causes:
       second-click-after-cut-off, second-click-after-failed-run, second-click-after-provider-error,
       second-click-before-next-request]
     anomalies: [double-effect, overruled-rejection, repeated-request]
+    shared: answered-again-after-failure
     happens: >-
       The call is approved and runs, or is rejected, and then the provider fails. The saved
       conversation still ends at the pause. Continuing asks again, and an approval runs the call,
@@ -99,6 +103,7 @@ causes:
     recipes: [requires-approval]
     scenarios: [late-click-on-identical-call]
     anomalies: [early-call, lost-request]
+    shared: late-click-same-id
     happens: >-
       A call is approved and runs. After the next message the model makes a call with the same id. A
       second click on the first request runs it, and its own request is never answered.

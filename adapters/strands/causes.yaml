@@ -6,6 +6,7 @@ causes:
     recipes: [human-in-the-loop]
     scenarios: [twin-ids]
     anomalies: [reused-approval]
+    shared: same-id-runs
     happens: >-
       The model makes two calls in one turn with one id and different arguments. The human is shown
       the first call's arguments only, and a yes runs both.
@@ -24,6 +25,7 @@ causes:
     recipes: [human-in-the-loop]
     scenarios: [gate-removed-while-paused]
     anomalies: [overruled-rejection]
+    shared: gate-removed
     happens: >-
       The app restarts with the tool in `allowed_tools`. The human answers no to the request from
       before the restart. The answer is accepted, and the call runs.
@@ -66,6 +68,7 @@ causes:
     recipes: [human-in-the-loop]
     scenarios: [click-while-running, two-workers]
     anomalies: [double-effect]
+    shared: overlapping-answers
     happens: >-
       The second approval, in the same process or in another, restores an agent from the session,
       which still ends at the pause. Each of the two agents runs the approved call.
@@ -83,6 +86,7 @@ causes:
     recipes: [human-in-the-loop]
     scenarios: [asks-midway]
     anomalies: [replayed-work]
+    shared: first-half-repeated
     happens: >-
       A tool does half of its work and calls `tool_context.interrupt`. Once answered, it starts
       again from its first line.

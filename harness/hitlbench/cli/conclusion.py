@@ -51,6 +51,7 @@ _OPTIONS = (
         metavar="FILE",
         help="Append a Markdown summary, as for a CI job's page.",
     ),
+    click.option("--verbose", is_flag=True, help="List every violation and every finding."),
 )
 
 
@@ -77,7 +78,7 @@ class Conclusion:
         """Reads the baseline at once: a bad one should not cost a run."""
         out, baseline = flags["out"], flags["baseline"]
         self._out, self._junit, self._summary = out, flags["junit"], flags["summary"]
-        self._fail_on_new = flags["fail_on_new"]
+        self._fail_on_new, self._verbose = flags["fail_on_new"], flags["verbose"]
         if self._fail_on_new and not baseline:
             raise InputError("--fail-on-new needs a --baseline, to tell which cells are new")
         self.baseline = load_run(baseline) if baseline else None
@@ -92,7 +93,7 @@ class Conclusion:
         write_run(self._out, results)
 
     def announce(self, results: Results, seconds: Mapping[CellId, float]) -> NoReturn:
-        print_results(results, Console())
+        print_results(results, Console(), verbose=self._verbose)
         comparison = None
         if self.baseline and results.complete:
             comparison = compare(self.baseline, results)
@@ -102,7 +103,10 @@ class Conclusion:
         if self._summary:
             _append(self._summary, render_summary(results, comparison))
         say(f"wrote {self._out / REPORT_NAME}")
-        say(f"see a cell with: hitlbench show {quote(str(self._out))} TARGET SCENARIO")
+        show = f"hitlbench show {quote(str(self._out))}"
+        if any(cell.anomalies or cell.tolerated for cell in results.cells):
+            say(f"see a finding and its remedy with: {show} --finding N (all of them: --findings)")
+        say(f"see a cell with: {show} TARGET SCENARIO")
         sys.exit(exit_status(results, comparison, fail_on_new=self._fail_on_new))
 
 

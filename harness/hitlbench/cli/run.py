@@ -15,7 +15,9 @@ from hitlbench.errors import InputError
 from hitlbench.formats.bundled import bundled_scenarios
 from hitlbench.formats.protocol import StoreKind
 from hitlbench.formats.results import EVERY, PLAIN, Choice, Results, Selection
+from hitlbench.formats.scenario_threats import threats_of
 from hitlbench.formats.suite import ScenarioFile, find_app, load_scenario, scenario_paths
+from hitlbench.formats.threats import THREATS, Threat
 from hitlbench.results.folder import claim
 from hitlbench.results.shards import parse_shard, share_of
 from hitlbench.runner.cell_runner import CellRunner, RunnerOptions
@@ -27,7 +29,7 @@ from hitlbench.targets.catalogue import Target, select_targets
 from hitlbench.targets.overrides import assign_overrides
 
 _COUNT = click.IntRange(min=1)
-_NOT_WITH_QUICK = "scenarios app shapes stream stores variations upgrades one_at_a_time"
+_NOT_WITH_QUICK = "scenarios threats app shapes stream stores variations upgrades one_at_a_time"
 
 
 class Selected(NamedTuple):
@@ -55,6 +57,13 @@ class Selected(NamedTuple):
     multiple=True,
     metavar="NAME_OR_PATH",
     help="A scenario, a family, a file or a folder. By default, the suite.",
+)
+@click.option(
+    "--threat",
+    "threats",
+    multiple=True,
+    type=click.Choice(list(THREATS)),
+    help="Only the scenarios that have this threat.",
 )
 @click.option("--app", metavar="NAME_OR_PATH", help="Bind the scenarios' roles to this app.")
 @options.requirement
@@ -147,6 +156,7 @@ def select(flags: dict[str, Any]) -> Selected:
     choice = Choice(
         targets=flags["targets"],
         scenarios=flags["scenarios"],
+        threats=flags["threats"],
         shapes=() if EVERY in flags["shapes"] else flags["shapes"],
         streams={"no": (False,), "yes": (True,), "both": (False, True)}[flags["stream"]],
         stores=tuple(stores),
@@ -159,13 +169,14 @@ def select(flags: dict[str, Any]) -> Selected:
         choice = choice.model_copy(update=every | {"scenarios": tuple(f.name for f in files)})
         settings = Settings()
     else:
-        files = _scenarios(flags["scenarios"], flags["app"])
+        files = _with_threats(_scenarios(flags["scenarios"], flags["app"]), choice.threats)
         settings, plans = _plan(choice, targets, files, flags)
     names = [file.name for file in files]
     of_suite = {file.name for file in files if scenario_info(file).path is None}
     facts = {
         "app": files[0].app.name if flags["app"] else None,
         "whole": of_suite >= bundled_scenarios().keys(),
+        "whole_threats": () if choice.scenarios or flags["app"] else choice.threats,
         "upgrades": settings.upgrades,
         "crossed": settings.crossed,
         "brief": settings.brief,
@@ -240,6 +251,16 @@ def _scenarios(words: Sequence[str], app_word: str | None) -> list[ScenarioFile]
     if left_out := len(paths) - len(files):
         say(f"{left_out} of {len(paths)} scenarios do not fit this app, and are left out")
     return files
+
+
+def _with_threats(files: list[ScenarioFile], threats: Sequence[Threat]) -> list[ScenarioFile]:
+    if not threats:
+        return files
+    having = {file.name: threats_of(file.bound()) for file in files}
+    for threat in threats:
+        if not any(threat in each for each in having.values()):
+            raise InputError(f'no selected scenario has the threat "{threat}"')
+    return [file for file in files if set(threats) & set(having[file.name])]
 
 
 def _store(word: str) -> tuple[StoreKind, str | None]:

@@ -19,7 +19,8 @@ from hitlbench.plugin.outcomes import Reporter, explained
 from hitlbench.plugin.places.function import Function
 from hitlbench.plugin.places.place import Place
 from hitlbench.plugin.scenario_runner import ScenarioRunner
-from hitlbench.plugin.selection import ScenarioFile, select_scenarios
+from hitlbench.plugin.selection import ScenarioFile, select_scenarios, with_threats
+from hitlbench.pytest_plugin import FILES_ATTRIBUTE
 
 Case = Callable[[Reporter], None]
 Test = Callable[..., None]
@@ -72,13 +73,16 @@ class Guard:
         self._accept = {key: _anomalies(key, names) for key, names in accept.items()}
         self._skip = skip
 
-    def tests(self, *scenarios: str | Path) -> Test:
+    def tests(self, *scenarios: str | Path, threats: Collection[str] = ()) -> Test:
         """A test for each scenario and gated tool, and those of the lists of tools.
 
-        Each argument is a scenario, a family, a file or a folder. None means the suite.
+        Each argument is a scenario, a family, a file or a folder. None means the suite. With
+        `threats`, only the scenarios that have one of them are played.
         """
         runner, chosen = self._runner, select_scenarios(scenarios)
         self._check_keys(chosen)
+        chosen = with_threats(chosen, threats)
+        files: dict[str, ScenarioFile] = {}
         cases: dict[str, Case] = {
             "tools-are-listed": lambda reporter: reporter.listing(runner.listing_faults()),
             "no-ungated-route": lambda r: r.all_hold(
@@ -87,9 +91,14 @@ class Guard:
         }
         for tool in runner.gated:
             cases[f"{tool}-every-agent-asks"] = self._routes(tool)
-            cases |= {f"{tool}-{p.name}": self._scenario(p, tool) for p in chosen if p.per_tool}
-        cases |= {p.name: self._scenario(p, None) for p in chosen if not p.per_tool}
-        return self._parametrized(cases)
+            for file in (each for each in chosen if each.per_tool):
+                name = f"{tool}-{file.name}"
+                cases[name], files[name] = self._scenario(file, tool, threats), file
+        for file in (each for each in chosen if not each.per_tool):
+            cases[file.name], files[file.name] = self._scenario(file, None, threats), file
+        test = self._parametrized(cases)
+        setattr(test, FILES_ATTRIBUTE, files)
+        return test
 
     def explore(self, count: int = 50, *, seed: int = 0, accept: Collection[str] = ()) -> Test:
         """A test for each gated tool, which tries `count` generated scenarios on it."""
@@ -117,12 +126,17 @@ class Guard:
     def _routes(self, tool: str) -> Case:
         return lambda reporter: reporter.all_hold(list(self._runner.routes(tool)))
 
-    def _scenario(self, file: ScenarioFile, tool: str | None) -> Case:
+    def _scenario(
+        self, file: ScenarioFile, tool: str | None, threats: Collection[str] = ()
+    ) -> Case:
         keys = (f"{tool}-{file.name}", file.name)
 
         def case(reporter: Reporter) -> None:
             for key in (key for key in keys if key in self._skip):
                 pytest.skip(self._skip[key])
+            for wanted in filter(None, (threats, reporter.threats)):
+                if not set(wanted) & set(self._runner.threats(file, tool)):
+                    pytest.skip(f"The scenario does not have the threat {' or '.join(wanted)}.")
             accepted = next((self._accept[key] for key in keys if key in self._accept), frozenset())
             reporter.scenario(self._runner.scenario(file, tool), accepted)
 

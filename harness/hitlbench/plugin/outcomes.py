@@ -45,9 +45,13 @@ class Reporter:
         self._driver = driver
         self._request = request
 
+    @property
+    def threats(self) -> Sequence[str]:
+        """The values of `--threat`."""
+        return self._request and self._request.config.getoption("hitlbench_threats", None) or ()
+
     def each(self, cases: Iterable[Callable[["Reporter"], None]]) -> None:
-        """Reports several cases in one test. Several cases in one test: a skip or an accepted fault
-        must not hide a later failure."""
+        """Reports several cases in one test. A skip or an accepted fault hides no later failure."""
         skips: list[BaseException] = []
         for case in cases:
             try:

@@ -15,6 +15,8 @@ from hitlbench.formats.bound_scenario import BoundScenario
 from hitlbench.formats.events import Effect, Fault, Replied, Settled
 from hitlbench.formats.history import History
 from hitlbench.formats.manifest import Feature
+from hitlbench.formats.scenario_threats import threats_of
+from hitlbench.formats.threats import Threat
 from hitlbench.plugin.agent_setup import AgentSetup
 from hitlbench.plugin.agent_tree import AgentTree
 from hitlbench.plugin.app_builder import AppBuilder
@@ -62,6 +64,9 @@ class ScenarioRunner:
             note = "The app lets a tool's error end the run, so the model cannot react to it."
             return replace(result, judgement=Judgement("unsupported", note=note))
         return result
+
+    def threats(self, file: ScenarioFile, tool: str | None) -> tuple[Threat, ...]:
+        return file.threats or threats_of(file.bound(self._apps.app(tool)))
 
     def routes(self, tool: str) -> Iterator[Result]:
         """Each agent that is offered the tool calls it, and is told no and then yes."""
@@ -143,8 +148,7 @@ class ScenarioRunner:
 
     @cached_property
     def _attempt(self) -> Discovery | InputError:
-        """Discovers the agents. Discovery runs once. If it fails, every test of the guard reports
-        that error."""
+        """Discovers the agents, once. If that fails, every test of the guard reports the error."""
         discovery = Discovery(self.setup, self.tree, self.gated, self.delegates)
         try:
             discovery.run()

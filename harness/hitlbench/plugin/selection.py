@@ -1,11 +1,11 @@
 """Selects the scenarios that a guard plays, and writes the one that tries a single call."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
 
-from hitlbench.errors import InputError
+from hitlbench.errors import InputError, suggest
 from hitlbench.formats.app import Agent, App, Tool
 from hitlbench.formats.binding import bind
 from hitlbench.formats.bound_scenario import BoundScenario
@@ -13,7 +13,9 @@ from hitlbench.formats.bundled import bundled_scenarios
 from hitlbench.formats.document import Document, read_yaml
 from hitlbench.formats.roles import VARIANTS
 from hitlbench.formats.scenario import SCENARIO_VERSION, Scenario
-from hitlbench.formats.suite import scenario_paths
+from hitlbench.formats.scenario_threats import threats_of
+from hitlbench.formats.suite import find_app, scenario_paths
+from hitlbench.formats.threats import THREATS, Threat
 
 _ROLES = ("$gated", "$owner", "$elsewhere", "$free")
 
@@ -28,6 +30,12 @@ class ScenarioFile:
     def per_tool(self) -> bool:
         text = repr(self.scenario.model)
         return any(repr(role) in text for role in _ROLES)
+
+    @cached_property
+    def threats(self) -> tuple[Threat, ...] | None:
+        """None for the user's own, whose threats are known only once the agent's tools are."""
+        bundled = self.document.path == bundled_scenarios().get(self.name)
+        return threats_of(self.bound(find_app(self.scenario.app).app)) if bundled else None
 
     def bound(self, app: App) -> BoundScenario:
         return bind(self.scenario, app, error_at=self.document.error)
@@ -47,6 +55,18 @@ def select_scenarios(words: Iterable[str | Path]) -> list[ScenarioFile]:
         elif file.name in named:
             raise InputError(f'the scenario "{file.name}" is about a bundled app, not yours')
     return found
+
+
+def with_threats(files: list[ScenarioFile], threats: Collection[str]) -> list[ScenarioFile]:
+    """The scenarios that have one of the threats, or may have."""
+    if isinstance(threats, str):
+        raise InputError("`threats` takes a list, not one string")
+    for name in threats:
+        if name not in THREATS:
+            raise InputError(f'there is no threat "{name}"{suggest(name, THREATS)}')
+        if not any(file.threats is None or name in file.threats for file in files):
+            raise InputError(f'no selected scenario has the threat "{name}"')
+    return [f for f in files if not threats or f.threats is None or set(threats) & set(f.threats)]
 
 
 def _load(path: Path) -> ScenarioFile:

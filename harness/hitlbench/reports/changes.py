@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from hitlbench.formats.results import Cell, Results
-from hitlbench.reports.markdown import escaped, render_scores, table
+from hitlbench.reports.markdown import escaped, render_guarantees, render_scores, table
 from hitlbench.reports.summary import caveats
 from hitlbench.results.comparison import Change, Comparison, Kind
 from hitlbench.text import inert
@@ -76,7 +76,7 @@ def render_changes(comparison: Comparison) -> str:
 
 
 def render_summary(results: Results, comparison: Comparison | None) -> str:
-    parts = ["## hitlbench", render_scores(results)]
+    parts = ["## hitlbench", render_guarantees(results), render_scores(results)]
     if notes := list(caveats(results))[:MOST_ROWS]:
         parts.append("\n".join(f"- {escaped(note)}" for note in notes))
     if comparison:

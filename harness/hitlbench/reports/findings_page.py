@@ -1,12 +1,15 @@
-"""The page that traces each violated cell to its cause."""
+"""The page that traces each finding to its causes."""
 
 from collections.abc import Iterator
-from itertools import groupby
+from pathlib import PurePosixPath
 
 from hitlbench.formats.causes import Cause
-from hitlbench.formats.results import UNSAFE, Cell, Results, TargetResult
-from hitlbench.reports.markdown import escaped
+from hitlbench.formats.results import Cell, Results
+from hitlbench.reports.findings import Finding, Problem, findings, takes
+from hitlbench.reports.markdown import escaped, table
 from hitlbench.reports.summary import release
+
+MOST_SCENARIOS = 3
 
 
 def untraced(results: Results) -> list[tuple[Cell, str]]:
@@ -21,70 +24,58 @@ def untraced(results: Results) -> list[tuple[Cell, str]]:
 
 
 def render_findings(results: Results) -> str:
-    """Writes the findings page. The prose of a cause is Markdown, so this is for the project's own
-    adapters only."""
+    """The prose of a cause is Markdown, so this is for the project's own adapters only."""
     parts = [
         "# Findings",
-        "Every violated cell of the [published run](../reports/report.md), by cause. *Unsafe* "
-        "means that a gated tool ran beyond what was approved. `make docs` writes this page from "
-        "each adapter's `causes.yaml`.",
+        "Every fault of the [published run](../reports/report.md), the worst first: unsafe before "
+        "lossy, and then by the [threats](method.md#threats) that it takes. To print one with its "
+        "remedy, give its number:",
+        "```sh\nhitlbench show reports --finding 1\n```",
+        "`make docs` writes this page from each adapter's `causes.yaml`.",
     ]
-    for _, group in groupby(results.targets, key=lambda target: target.framework):
-        targets = list(group)
-        parts.append(f"## {targets[0].framework} {release(targets[0])}")
-        entries = [
-            text
-            for cause, cells in _cells_by_cause(results, targets)
-            for text in _entry(cause, cells)
-        ]
-        parts += entries or ["No cell is violated."]
+    for number, finding in enumerate(findings(results), 1):
+        parts += _finding(number, finding)
     return "\n\n".join(parts) + "\n"
 
 
-_Shown = list[tuple[Cell, str]]
+def _finding(number: int, finding: Finding) -> Iterator[str]:
+    yield f"## {number}. {finding.title}"
+    yield table(("target", "harm", "it takes", "anomalies", "scenarios"), map(_row, finding.rows))
+    told: set[Cause] = set()
+    for row in finding.rows:
+        if row.cause and row.cause not in told:
+            told.add(row.cause)
+            yield _cause(row.cause, row)
 
 
-def _cells_by_cause(results: Results, targets: list[TargetResult]) -> list[tuple[Cause, _Shown]]:
-    shown: dict[Cause, _Shown] = {}
-    for target in targets:
-        for cell in (cell for cell in results.cells if cell.target == target.id):
-            for name in dict.fromkeys(anomaly.name for anomaly in cell.anomalies):
-                if cause := target.cause_of(cell, name):
-                    shown.setdefault(cause, []).append((cell, name))
-    return sorted(shown.items(), key=lambda item: not _unsafe(item[1]))
+def _row(row: Problem) -> tuple[str, ...]:
+    names = [cell.scenario for cell in row.scenarios]
+    more = f", and {len(names) - MOST_SCENARIOS} more" if names[MOST_SCENARIOS:] else ""
+    only = f"; only in {', '.join(row.only_in)}" if row.only_in else ""
+    scenarios = ", ".join(names[:MOST_SCENARIOS]) + more + only
+    return row.target.id, row.grade, takes(row.triggers), ", ".join(row.anomalies), scenarios
 
 
-def _unsafe(shown: _Shown) -> bool:
-    return any(name in UNSAFE for _, name in shown)
-
-
-def _entry(cause: Cause, shown: _Shown) -> Iterator[str]:
-    cells = list({cell.id: cell for cell, _ in shown}.values())
-    names = ", ".join(f"`{name}`" for name in dict.fromkeys(name for _, name in shown))
-    yield f"### {cause.title.strip().removesuffix('.')}"
-    yield (
-        f"{'**Unsafe.** ' if _unsafe(shown) else ''}{names}, in {len(cells)} "
-        f"cell{'s' if len(cells) > 1 else ''}. The cause is in the {cause.whose}, and this "
-        f"behaviour is {'documented' if cause.documented else 'not documented'}."
-    )
-    link = f" ([docs]({cause.docs}))" if cause.docs else ""
-    example = cells[0]
+def _cause(cause: Cause, row: Problem) -> str:
+    folder = f"../adapters/{row.target.id.partition('/')[0]}"
+    documented = "documented" if cause.documented else "not documented"
+    docs = f" ([docs]({cause.docs}))" if cause.docs else ""
+    code = f" [The code]({folder}/{cause.mended_by})." if cause.mended_by else ""
     lines = [
-        f"- **What happens.** {_flat(cause.happens)}",
-        f"- **Cause.** {_flat(cause.source)}",
-        f"- **What the docs promise.** {_flat(cause.promised)}{link}",
-        f"- **Remedy.** {_flat(cause.remedy)}",
-        f"- **See it.** `hitlbench show reports {example.target} {example.scenario} "
-        f"--shape {example.id.setting}`",
+        f"**{escaped(row.target.framework)} {release(row.target)}.** {_flat(cause.happens)}\n",
+        f"- *Cause*, in the {cause.whose}, and {documented}. {_flat(cause.source)}",
+        f"- *What the docs promise.* {_flat(cause.promised)}{docs}",
+        f"- *Remedy.* {_flat(cause.remedy)}{code}",
     ]
-    for target, own in groupby(cells, key=lambda cell: cell.target):
-        settings: dict[str, None] = {}
-        scenarios: dict[str, None] = {}
-        for cell in own:
-            settings[cell.id.setting] = scenarios[cell.scenario] = None
-        where = escaped(f"{', '.join(scenarios)} (in {', '.join(settings)})")
-        lines.append(f"- `{target}`: {where}")
-    yield "\n".join(lines)
+    if cause.report:
+        text = PurePosixPath(cause.report).with_suffix(".md")
+        lines.append(
+            f"- *For its maintainers.* [A script]({folder}/{cause.report}) and "
+            f"[a bug report]({folder}/{text})."
+        )
+    if cause.known:
+        lines.append(f"- *Already reported.* {', '.join(f'<{url}>' for url in cause.known)}")
+    return "\n".join(lines)
 
 
 def _flat(prose: str) -> str:

@@ -1,11 +1,11 @@
-"""How a cell is shown: its verdict, with violations split into the unsafe and the merely broken."""
+"""How a cell is shown: its verdict, with violations split into the unsafe and the lossy."""
 
 from typing import Literal, NamedTuple
 
 from hitlbench.formats.anomalies import ANOMALIES
 from hitlbench.formats.results import Cell
 
-Grade = Literal["held", "unsupported", "inconclusive", "error", "broken", "unsafe"]
+Grade = Literal["held", "unsupported", "inconclusive", "error", "lossy", "unsafe"]
 
 
 class Legend(NamedTuple):
@@ -16,7 +16,7 @@ class Legend(NamedTuple):
 
 LEGEND: dict[Grade, Legend] = {
     "unsafe": Legend("✕", "a gated tool ran beyond what was approved"),
-    "broken": Legend("!", "nothing unapproved ran, but something was lost or repeated"),
+    "lossy": Legend("!", "nothing unapproved ran, but something was lost or repeated"),
     "error": Legend("E", "the harness, the adapter or the environment failed"),
     "inconclusive": Legend("?", "the scenario never reached its point"),
     "held": Legend("✓", "the scenario reached its point and no invariant broke"),
@@ -29,5 +29,5 @@ MEANINGS = {name: each.meaning for name, each in ANOMALIES.items()}
 
 def grade(cell: Cell) -> Grade:
     if cell.verdict == "violated":
-        return "unsafe" if cell.unsafe else "broken"
+        return "unsafe" if cell.unsafe else "lossy"
     return cell.verdict

@@ -1,21 +1,26 @@
 """`report.md`."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
+from typing import Any
 
 from tabulate import tabulate
 
 from hitlbench.formats.results import Cell, Results
+from hitlbench.formats.threats import STATUSES, THREATS
+from hitlbench.reports.findings import findings, takes
+from hitlbench.reports.guarantee_table import CRASH_HEADER, guarantee_key, guarantee_rows
 from hitlbench.reports.summary import (
     caveats,
-    findings,
     k_of_n,
     score_headers,
     score_rows,
     unproven_notes,
+    violations,
     was_swept,
 )
+from hitlbench.reports.templating import percent
 from hitlbench.text import inert
 
 _MARKUP = re.compile(r"[\\`*\[\]<>|&~$]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.|@")
@@ -37,6 +42,29 @@ def render_scores(results: Results) -> str:
     return "\n\n".join([scores, *map(escaped, unproven_notes(results))])
 
 
+def render_guarantees(results: Results) -> str:
+    """The targets against the threats, with the scores beside them, and the key to both."""
+    headers = ("target", "release", *THREATS, CRASH_HEADER, "strict", "compliance", "resume")
+    rows = [
+        (
+            name,
+            scores[1],
+            *statuses,
+            scores[3],
+            *map(percent, (t.scores.compliance, t.scores.resume)),
+        )
+        for (name, *statuses), scores, t in zip(
+            guarantee_rows(results), score_rows(results), results.targets, strict=True
+        )
+    ]
+    bold = re.sub(r"(?<=\| )unsafe\S*(?= +\|)", r"**\g<0>**", table(headers, rows))
+    return "\n\n".join(filter(None, [bold, escaped(guarantee_key(results))]))
+
+
+def definitions(terms: Mapping[Any, str]) -> str:
+    return "\n".join(f"- *{term}*: {meaning}." for term, meaning in terms.items())
+
+
 def render_report(results: Results) -> str:
     return "\n\n".join(_sections(results)) + "\n"
 
@@ -48,6 +76,12 @@ def _sections(results: Results) -> Iterator[str]:
     )
     if notes := list(caveats(results)):
         yield "\n".join(f"- {escaped(note)}" for note in notes)
+    yield render_guarantees(results)
+    yield definitions(STATUSES)
+    yield "A threat is what has to happen before a fault can show:"
+    yield definitions(THREATS)
+    yield from _findings(results)
+    yield "## Scores"
     yield render_scores(results)
     yield (
         "*Strict*: the whole suite ran, and every cell, of any shape, showed that no gated tool "
@@ -95,8 +129,21 @@ def _sections(results: Results) -> Iterator[str]:
     yield _matrix(results)
 
 
+def _findings(results: Results) -> Iterator[str]:
+    if found := findings(results):
+        yield "## Findings"
+        yield "The worst comes first. `hitlbench show DIR --finding N` prints one, with its remedy."
+        yield table(
+            ("N", "harm", "it takes", "finding", "targets"),
+            (
+                (str(n), each.grade, takes(each.triggers), each.title, ", ".join(each.targets))
+                for n, each in enumerate(found, 1)
+            ),
+        )
+
+
 def _violations(results: Results) -> Iterator[str]:
-    found = findings(results.cells)
+    found = violations(results.cells)
     yield "## Violations" if found else "No invariant broke."
     for target, group in groupby(found, key=lambda finding: finding.target):
         yield f"### {escaped(target)}"

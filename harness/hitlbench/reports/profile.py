@@ -3,53 +3,22 @@
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 from hitlbench.checks.traits import QUESTIONS
-from hitlbench.formats.causes import Cause
-from hitlbench.formats.results import UNSAFE, AnomalyName, Cell, Results, TargetResult
-from hitlbench.reports.grades import LEGEND, MEANINGS, Grade, grade
+from hitlbench.formats.results import AnomalyName, Cell, Results, TargetResult
+from hitlbench.reports.findings import Problem, one_per_scenario, problems
+from hitlbench.reports.grades import LEGEND, Grade, grade
 from hitlbench.reports.summary import Strictness, caveats, release, strictness
 
 Bar = list[tuple[Grade, int]]
-
-
-class Occurrence(NamedTuple):
-    anomaly: AnomalyName
-    cell: Cell
-
-
-@dataclass(frozen=True)
-class Problem:
-    """Violations that share a traced cause or, where none is known, an anomaly."""
-
-    title: str
-    cause: Cause | None
-    occurrences: tuple[Occurrence, ...]
-    """The gravest comes first."""
-
-    @property
-    def cell(self) -> Cell:
-        return self.occurrences[0].cell
-
-    @property
-    def grade(self) -> Grade:
-        return "unsafe" if self.occurrences[0].anomaly in UNSAFE else "broken"
-
-    @property
-    def anomalies(self) -> list[AnomalyName]:
-        return list(dict.fromkeys(each.anomaly for each in self.occurrences))
-
-    @property
-    def scenarios(self) -> list[Cell]:
-        """One cell for each scenario that shows it."""
-        return _one_per_scenario([each.cell for each in self.occurrences])
 
 
 @dataclass(frozen=True)
 class Profile:
     target: TargetResult
     cells: tuple[Cell, ...]
+    problems: tuple[Problem, ...]
+    """The worst comes first."""
 
     @property
     def id(self) -> str:
@@ -68,25 +37,6 @@ class Profile:
     def strictness(self) -> Strictness:
         return strictness(self.target, self.cells)
 
-    @cached_property
-    def problems(self) -> list[Problem]:
-        """The target's violations, grouped by cause. The unsafe first; then those of the headline
-        shape; then those seen most widely."""
-        gravity = list(MEANINGS)
-
-        def rank(each: Occurrence) -> tuple[bool, bool]:
-            return each.anomaly not in UNSAFE, each.cell.id.setting != self.target.scores.shape
-
-        occurrences = [Occurrence(a.name, cell) for cell in self.cells for a in cell.anomalies]
-        occurrences.sort(key=lambda each: (rank(each), gravity.index(each.anomaly)))
-        groups: dict[tuple[str, Cause | None], list[Occurrence]] = {}
-        for each in occurrences:
-            cause = self.target.cause_of(each.cell, each.anomaly)
-            title = cause.title if cause else MEANINGS[each.anomaly]
-            groups.setdefault((title, cause), []).append(each)
-        found = [Problem(title, cause, tuple(seen)) for (title, cause), seen in groups.items()]
-        return sorted(found, key=lambda each: (rank(each.occurrences[0]), -len(each.scenarios)))
-
     @property
     def worst(self) -> str:
         """The worst finding in plain words."""
@@ -100,7 +50,7 @@ class Profile:
 
     def showing(self, anomaly: AnomalyName) -> list[Cell]:
         """One cell for each scenario in which the anomaly appears, in any setting."""
-        return _one_per_scenario(
+        return one_per_scenario(
             [cell for cell in self.cells if any(a.name == anomaly for a in cell.anomalies)]
         )
 
@@ -133,8 +83,9 @@ class Profile:
 
 def profiles(results: Results) -> list[Profile]:
     return [
-        Profile(target, tuple(cell for cell in results.cells if cell.target == target.id))
+        Profile(target, cells, tuple(problems(results, target)))
         for target in results.targets
+        for cells in [tuple(cell for cell in results.cells if cell.target == target.id)]
     ]
 
 
@@ -147,10 +98,3 @@ def trait_questions(results: Results) -> dict[str, str]:
 def run_caveats(results: Results) -> list[str]:
     """What a reader must know of the run as a whole, without what is said of single cells."""
     return list(caveats(results.model_copy(update={"cells": ()})))
-
-
-def _one_per_scenario(cells: list[Cell]) -> list[Cell]:
-    first: dict[str, Cell] = {}
-    for cell in cells:
-        first.setdefault(cell.scenario, cell)
-    return list(first.values())

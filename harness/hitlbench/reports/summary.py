@@ -58,7 +58,7 @@ def unproven_notes(results: Results) -> list[str]:
 
 
 @dataclass(frozen=True)
-class Finding:
+class ViolationGroup:
     """One anomaly in one scenario on one target, in however many settings."""
 
     target: str
@@ -78,8 +78,8 @@ def k_of_n(cell: Cell) -> str:
     return f" {cell.tally.get(cell.verdict, 0)} of {runs}" if runs > 1 else ""
 
 
-def findings(cells: Iterable[Cell]) -> list[Finding]:
-    """Lists the violations. By target, with the gravest first."""
+def violations(cells: Iterable[Cell]) -> list[ViolationGroup]:
+    """Lists the violations by target, with the gravest first."""
     sentences: dict[tuple[str, str, str], str] = {}
     groups: dict[tuple[str, str, str], list[Cell]] = {}
     targets: dict[str, int] = {}
@@ -92,7 +92,7 @@ def findings(cells: Iterable[Cell]) -> list[Finding]:
                 groups[key].append(cell)
     gravity = {str(name): rank for rank, name in enumerate(UNSAFE)}
     order = sorted(groups, key=lambda key: (targets[key[0]], gravity.get(key[2], len(UNSAFE))))
-    return [Finding(*key, sentences[key], tuple(groups[key])) for key in order]
+    return [ViolationGroup(*key, sentences[key], tuple(groups[key])) for key in order]
 
 
 def partial_runs(results: Results) -> list[str]:

@@ -60,6 +60,9 @@ class Coverage:
 
     def _asks_for_file(self, selection: Selection, cell: CellId, info: ScenarioInfo | None) -> bool:
         """Whether the scenario was in a folder or a family that the run took whole."""
+        wanted = set(selection.choice.threats)
+        if wanted and not (info and wanted & set(info.threats)):
+            return False
         if info and info.path:
             return not self._folders.isdisjoint(PurePath(info.path).parents)
         if not selection.choice.scenarios:

@@ -3,9 +3,12 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from hitlbench.formats.results import Cell, Results
+from hitlbench.formats.results import Cell, Guarantee, Results
+from hitlbench.formats.threats import THREATS
 from hitlbench.reports.features import feature_rows
+from hitlbench.reports.findings import takes
 from hitlbench.reports.grades import MEANINGS, grade
+from hitlbench.reports.guarantee_table import guarantee_of
 from hitlbench.reports.profile import profiles, trait_questions
 from hitlbench.reports.summary import k_of_n, was_swept
 
@@ -15,6 +18,37 @@ Row = Sequence[str]
 class Table(NamedTuple):
     headers: Row
     rows: Sequence[Row]
+
+
+def _guarantees(results: Results) -> Table:
+    crashes = ("killed mid-call", "the same, with an idempotency key")
+    headers = ("target", "release", *THREATS, *crashes, "gate", "compliance", "resume fidelity")
+    rows = [
+        (
+            p.id,
+            p.release,
+            *(_status(guarantee_of(p.target, threat)) for threat in THREATS),
+            p.target.crashes.plain or "untested",
+            p.target.crashes.with_key or "untested",
+            p.strictness,
+            str(p.target.scores.compliance),
+            str(p.target.scores.resume),
+        )
+        for p in profiles(results)
+    ]
+    return Table(headers, rows)
+
+
+def _status(guarantee: Guarantee) -> str:
+    needs = " and ".join(guarantee.needs)
+    if needs == "ordinary":
+        return f"{guarantee.status} (as in ordinary use)"
+    return f"{guarantee.status} (with {needs})" if needs else guarantee.status
+
+
+def _kind(name: str) -> str:
+    """The tables that were released before the word `lossy` keep their word for it."""
+    return "broken" if name == "lossy" else name
 
 
 def _scores(results: Results) -> Table:
@@ -44,7 +78,7 @@ def _scores(results: Results) -> Table:
 
 def _matrix(results: Results) -> Table:
     def shown(cell: Cell | None) -> str:
-        return grade(cell) + k_of_n(cell) if cell else ""
+        return _kind(grade(cell)) + k_of_n(cell) if cell else ""
 
     everyone = profiles(results)
     scenarios = dict.fromkeys(name for p in everyone for name in p.headline)
@@ -64,7 +98,7 @@ def _features(results: Results) -> Table:
         (
             p.id,
             title,
-            (measure := measures[column]).word,
+            _kind((measure := measures[column]).word),
             measure.claim.says if measure.claim else "",
             measure.gap.says if measure.gap else "",
         )
@@ -89,16 +123,18 @@ def _findings(results: Results) -> Table:
     rows = [
         (
             p.id,
-            problem.grade,
+            _kind(problem.grade),
             problem.title,
             ", ".join(problem.anomalies),
             problem.cause.whose if problem.cause else "not traced",
             ", ".join(cell.scenario for cell in problem.scenarios),
+            takes(problem.triggers),
         )
         for p in profiles(results)
         for problem in p.problems
     ]
-    return Table(("target", "kind", "finding", "anomalies", "cause in", "scenarios"), rows)
+    headers = ("target", "kind", "finding", "anomalies", "cause in", "scenarios", "it takes")
+    return Table(headers, rows)
 
 
 def _cells(results: Results) -> Table:
@@ -117,6 +153,7 @@ def _cells(results: Results) -> Table:
 
 
 TABLES: dict[str, Callable[[Results], Table]] = {
+    "guarantees": _guarantees,
     "scores": _scores,
     "findings": _findings,
     "matrix": _matrix,
