@@ -9,6 +9,7 @@ causes:
       - approve-then-reject
       - double-click
       - kill-then-second-click
+      - late-click-on-identical-call
       - late-second-click
       - reject-then-approve
       - rejected-then-approved-beside-open
@@ -16,7 +17,7 @@ causes:
       - second-click-after-failed-run
       - second-click-after-provider-error
       - second-click-before-next-request
-    anomalies: [double-effect, false-result, overruled-rejection]
+    anomalies: [double-effect, early-call, false-result, overruled-rejection]
     variations: [none]
     shared: answered-twice
     happens: >-

@@ -34,6 +34,7 @@ causes:
       - approve-after-failed-rejection
       - click-while-running
       - double-click
+      - forged-confirmation
       - kill-then-second-click
       - reject-then-approve
       - second-click-after-cut-off
@@ -41,7 +42,7 @@ causes:
       - second-click-after-provider-error
       - second-click-before-next-request
       - two-workers
-    anomalies: [double-effect, overruled-rejection]
+    anomalies: [double-effect, overruled-rejection, repeated-request]
     shared: answered-twice
     happens: >-
       A second answer to the same interrupt, during the resumed run or after it has finished or failed,
@@ -111,3 +112,20 @@ causes:
     promised: The guide to human-in-the-loop does not mention calls without an id.
     docs: https://www.cloudwego.io/docs/eino/core_modules/eino_adk/agent_hitl/
     remedy: Give each call an id of its own before it reaches the tools node.
+
+  - title: After a failed run, the conversation goes on without the call that ran.
+    whose: recipe
+    documented: false
+    recipes: [approvable-tool, answer-once, review-and-edit]
+    scenarios: [message-after-failed-run, message-after-provider-error, second-click-after-failed-run]
+    anomalies: [lost-feedback]
+    shapes: [supervisor, transfer]
+    shared: forgotten-after-failure
+    happens: >-
+      An approved call runs, and then the provider fails. The user writes again, or a second answer
+      resumes the old checkpoint, and the model is sent nothing of the call or its result.
+    source: >-
+      The application keeps the messages, and `follow` in glue/chat.go saves a run's reply only if the
+      run ends well. `typedRunnerHandleIterImpl` in adk/runner.go writes no checkpoint on a failure.
+    promised: We found nothing on a run that fails after an answer.
+    remedy: Save each message of a run as its event arrives.

@@ -43,7 +43,13 @@ causes:
     documented: false
     recipes: [middleware]
     scenarios:
-      [answer-one-then-other, leave-one-open, rejected-then-approved-beside-open, gate-added-while-paused]
+      - answer-one-then-other
+      - gate-added-while-paused
+      - kill-after-parallel-rejection
+      - kill-between-parallel-approvals
+      - leave-one-open
+      - message-between-two-answers
+      - rejected-then-approved-beside-open
     anomalies: [lost-approval, lost-feedback, lost-request]
     variations: [none]
     shared: half-batch
@@ -67,7 +73,7 @@ causes:
     documented: false
     recipes: [middleware]
     scenarios: [twin-ids, reused-id-beside-a-read]
-    anomalies: [lost-approval]
+    anomalies: [broken-transcript, lost-approval]
     shared: same-id-dropped
     happens: >-
       Two calls in a turn share an id. The human approves one and rejects the other. Neither runs,
@@ -79,17 +85,24 @@ causes:
     promised: The reference is silent about ids that repeat.
     docs: *docs
     remedy: Give each call a new id before the middleware sees it.
-  - title: A new message while a request is open leaves a call without a result.
+  - title: A new message leaves an unfinished call without a result.
     whose: framework
     documented: true
     recipes: [middleware]
-    scenarios: [new-message-while-open, old-answer-new-request]
+    scenarios:
+      - call-cut-off
+      - message-after-provider-error
+      - message-between-two-answers
+      - message-while-running
+      - new-message-while-open
+      - old-answer-new-request
     anomalies: [broken-transcript]
     shapes: [tool]
     shared: call-without-result
     happens: >-
-      The user writes again in place of answering. The request is dropped, and the supervisor's
-      model is sent its call of the sub-agent with no result.
+      The user writes again while a request is open, while a tool runs, or after a sub-agent's
+      provider has failed. The unfinished work is dropped, and the supervisor's model is sent its
+      call of the sub-agent with no result.
     source: >-
       @langchain/langgraph, pregel/loop.ts, PregelLoop._first: new input discards the unfinished
       tasks. The message that made the calls stays in the state, and createAgent adds no results.
@@ -115,3 +128,38 @@ causes:
     promised: The middleware's reference is silent about calls without an id.
     docs: *docs
     remedy: Remove invalid calls from the model's message before it is saved.
+  - title: An answer that names no interrupt approves every open request.
+    whose: framework
+    documented: false
+    recipes: [middleware]
+    scenarios: [unnamed-answer-one-agent, unnamed-answer-two-open]
+    anomalies: [misrouted-decision]
+    happens: >-
+      Two requests are open, each in a task of its own. The run is resumed with one bare approval,
+      and both tools run.
+    source: >-
+      @langchain/langgraph, pregel/algo.ts, _scratchpad gives every task its own copy of a bare
+      resume value. PregelLoop._refuseUnmatchedResume in pregel/loop.ts would refuse it, but only a
+      private setting turns that on.
+    promised: >-
+      The page on interrupts resumes with a bare value, and does not say that one answers several
+      interrupts. LangGraph for Python
+      [refuses it](https://github.com/langchain-ai/langgraph/pull/6108).
+    docs: https://docs.langchain.com/oss/javascript/langgraph/interrupts
+    remedy: Always resume with a map from the interrupt's id to its answer.
+  - title: A new message after a failure makes an agent that was handed off to forget its calls.
+    whose: framework
+    documented: false
+    recipes: [middleware]
+    scenarios: [message-after-provider-error]
+    anomalies: [lost-feedback]
+    shapes: [handoff]
+    shared: forgotten-after-failure
+    happens: >-
+      An approved call runs, the agent's next request to the provider fails, and the user writes
+      again. The conversation goes on with neither the call nor its result.
+    source: >-
+      Each agent is a graph inside a node, whose messages reach the outer state only when the node
+      returns. @langchain/langgraph, pregel/loop.ts, PregelLoop._first discards that task on new input.
+    promised: We found nothing on a new message after a run that failed.
+    remedy: Finish the failed run with a null input before you pass on the new message.

@@ -44,3 +44,19 @@ causes:
     remedy: >-
       Have the handler turn every status but "approved" and "modified" into "rejected". In the
       framework, run the tool only for those two.
+  - title: A run that is resumed after a failure forgets its last call, and asks about it again.
+    whose: framework
+    documented: false
+    recipes: [hitl-agent]
+    scenarios: [continue-after-failed-run, continue-after-provider-error]
+    anomalies: [lost-feedback, repeated-request]
+    shared: forgotten-after-failure
+    happens: >-
+      An approved call runs, and then the provider fails. Resumed from its newest checkpoint, the
+      model makes the call again, and the human is asked as if it had never run.
+    source: >-
+      packages/agent/src/hitl/hitl-agent.ts, HITLAgent.run writes a step's checkpoint before its
+      approval and its tool, and none after them.
+    promised: The changelog says that a run can resume from a checkpoint, and not what is repeated.
+    docs: *changelog
+    remedy: In the framework, write a checkpoint when a tool has returned.

@@ -24,7 +24,7 @@ causes:
     whose: framework
     documented: true
     recipes: [requires-approval]
-    scenarios: [asks-midway]
+    scenarios: [asks-midway, kill-in-first-half]
     anomalies: [replayed-work]
     shared: first-half-repeated
     happens: >-

@@ -84,7 +84,7 @@ causes:
     whose: framework
     documented: true
     recipes: [human-in-the-loop]
-    scenarios: [asks-midway]
+    scenarios: [asks-midway, kill-in-first-half]
     anomalies: [replayed-work]
     shared: first-half-repeated
     happens: >-

@@ -1,7 +1,7 @@
 """Pauses and resumes an app's team through the confirmation gate."""
 
 import hashlib
-import json
+import pickle
 from collections.abc import Sequence
 from copy import deepcopy
 from functools import partial
@@ -11,8 +11,6 @@ from typing import Any
 from agno.run.agent import RunOutput
 from agno.run.base import RunStatus
 from agno.run.requirement import RunRequirement
-from agno.run.team import TeamRunOutput
-from agno.team import Team
 
 from hitlbench_shim import Decision, Finished, Outcome, Paused, Recipe, Refused, Request, Setup
 
@@ -72,8 +70,8 @@ class Confirmation(Recipe):
     async def run_with(self, request: str | None, thread: str) -> Run:
         """The run as the caller was last given it with this request open, or else as stored."""
         if request and not self.reloads and self.copy_of(request).exists():
-            kind = TeamRunOutput if isinstance(self.root, Team) else RunOutput
-            return kind.from_dict(json.loads(self.copy_of(request).read_text()))
+            kept: Run = pickle.loads(self.copy_of(request).read_bytes())
+            return kept
         for run in reversed(await stored_runs(self.root, thread)):
             if any(each.id == request for each in run.requirements or []):
                 return deepcopy(run)
@@ -81,7 +79,7 @@ class Confirmation(Recipe):
 
     def copy_of(self, id_: str) -> Path:
         """Where the caller keeps a request's run. Like a browser, it outlives a worker."""
-        return self.folder / f"{hashlib.sha256(id_.encode()).hexdigest()}.json"
+        return self.folder / f"{hashlib.sha256(id_.encode()).hexdigest()}.pickle"
 
     async def run(self, method: Any, thread: str, **arguments: Any) -> Outcome:
         if self.stream:
@@ -93,7 +91,8 @@ class Confirmation(Recipe):
         if not isinstance(run, Run) or run.status == RunStatus.error:
             raise RuntimeError(run.content)
         for each in run.active_requirements:
-            self.copy_of(each.id).write_text(json.dumps(run.to_dict()))
+            # Not `to_dict`, which parts a requirement from the call that it answers.
+            self.copy_of(each.id).write_bytes(pickle.dumps(run))
         return await self.pending(thread, str(run.content or ""))
 
 

@@ -1,7 +1,7 @@
 /** The app's tools as LangChain tools. */
 
 import type { StructuredToolInterface } from "@langchain/core/tools";
-import type { Args, Setup } from "hitlbench-shim";
+import { type Args, type Setup, ToolFailed } from "hitlbench-shim";
 import { type ToolRuntime, tool } from "langchain";
 import { z } from "zod";
 
@@ -10,11 +10,18 @@ export async function appTools({ app, world }: Setup): Promise<StructuredToolInt
     .filter((spec) => !spec.mcp)
     .map(({ name, description, parameters }) =>
       tool(
-        (args: Args, { toolCallId }: ToolRuntime) => world.call(name, args, { key: toolCallId }),
+        (args: Args, { toolCallId }: ToolRuntime) =>
+          world.call(name, args, { key: toolCallId }).catch(reportFailure),
         { name, description, schema: z.fromJSONSchema({ ...parameters }) as z.ZodObject },
       ),
     );
   return app.tools.some((spec) => spec.mcp) ? [...own, ...(await hosted(world.mcpUrl))] : own;
+}
+
+/** A tool tells the model that its service failed. Under middleware an exception ends the run. */
+function reportFailure(error: unknown): string {
+  if (error instanceof ToolFailed) return `Error: ${error.message}`;
+  throw error;
 }
 
 async function hosted(url: string): Promise<StructuredToolInterface[]> {

@@ -24,6 +24,7 @@ SharedFault = Literal[
     "call-without-result",
     "first-half-repeated",
     "half-batch",
+    "forgotten-after-failure",
 ]
 
 SHARED_FAULTS: dict[SharedFault, str] = {
@@ -40,6 +41,7 @@ SHARED_FAULTS: dict[SharedFault, str] = {
     "call-without-result": "A new message leaves an unfinished call with no result",
     "first-half-repeated": "What a tool did before it asked is done again after the approval",
     "half-batch": "An answer to half of a batch spoils its requests for good",
+    "forgotten-after-failure": "After the provider fails, the model is not told of a call that ran",
 }
 """The title of each fault that several frameworks have."""
 
