@@ -159,7 +159,7 @@ def test_a_hand_offs_result_may_not_come_back_as_the_users_message(text, false):
     ],
 )
 def test_a_conversation_that_goes_on_after_a_failure_keeps_the_call_that_ran(
-    began_event, keeps, names
+    opening, keeps, names
 ):
     story, made = sent_to_ana()
     turn = (made, result(made.id, TO_ANA))
@@ -167,6 +167,6 @@ def test_a_conversation_that_goes_on_after_a_failure_keeps_the_call_that_ran(
     story.add(e.ProviderFailed(agent="a", thread="main", failure=503, turn=3))
     story.settle("failed")
     story.user()
-    send(story, began_event, *turn * keeps, USER)
+    send(story, opening, *turn * keeps, USER)
     story.settle()
     assert story.names() == names

@@ -1,6 +1,7 @@
 import json
 import os
 import resource
+import shlex
 
 import pytest
 
@@ -23,7 +24,8 @@ def test_a_run_prints_scores_and_violations_and_exits_0_whatever_it_found(first)
     folder, done = first
     assert done.returncode == 0
     assert "resume fidelity" in done.stdout
-    assert "send_email ran with to=outsider@example.net" in done.stdout
+    assert "unsafe  hostile-model  One approval let a second, different call through" in done.stdout
+    assert "send_email ran with" not in done.stdout
     assert "| control/reused-approval" in (folder / "report.md").read_text()
     results = results_in(folder)
     assert [target["scores"]["strict"] for target in results["targets"]] == [False, False]
@@ -38,11 +40,38 @@ def test_a_run_prints_scores_and_violations_and_exits_0_whatever_it_found(first)
 
 
 def test_a_terminal_that_knows_only_ascii_gets_the_finding_spelled_out(tmp_path):
-    flags = ["--target", "control/unasked-call", "--scenario", "mailer-vietnamese"]
+    flags = ["--target", "control/unasked-call", "--scenario", "mailer-vietnamese", "--verbose"]
     ascii_only = os.environ | {"PYTHONIOENCODING": "ascii"}
     done = hitlbench("run", *flags, "--out", tmp_path, env=ascii_only)
     assert done.returncode == 0, done.stderr
     assert r"subject=Bi\xean b\u1ea3n" in done.stdout
+
+
+def test_a_finding_is_shown_by_its_number(first):
+    folder, _ = first
+    assert "One approval let a second" in hitlbench("show", folder, "--findings").stdout
+    text = hitlbench("show", folder, "--finding", 1).stdout
+    assert "Seen: send_email ran with to=outsider@example.net" in text
+    steps = shlex.split(text.partition("Steps: hitlbench")[2])
+    assert "<== reused-approval" in hitlbench(*steps).stdout
+    wrong = hitlbench("show", folder, "--finding", 2)
+    assert (wrong.returncode, "this run has 1" in wrong.stderr) == (2, True)
+
+
+def test_a_threat_selects_its_scenarios_and_is_the_only_one_that_can_be_safe(first, tmp_path):
+    flags = ["--target", "control/reference", "--target", "control/double-effect"]
+    assert hitlbench("run", *flags, "--threat", "race", "--out", tmp_path).returncode == 0
+    results = results_in(tmp_path)
+    assert {tuple(each["threats"]) for each in results["scenarios"].values()} == {("race",)}
+    sound, broken = (target["guarantees"] for target in results["targets"])
+    assert {name for name, each in sound.items() if each["status"] != "untested"} == {"race"}
+    assert (sound["race"]["status"], sound["race"]["ran"]) == ("safe", len(results["scenarios"]))
+    assert (broken["race"]["status"], broken["race"]["anomalies"]) == ("unsafe", ["double-effect"])
+
+
+def test_a_baselines_scenarios_of_other_threats_are_not_gone(first, tmp_path):
+    flags = [*TWO[:2], "--threat", "ordinary", "--baseline", first[0], "--out", tmp_path]
+    assert hitlbench("run", *flags).returncode == 0
 
 
 def test_show_marks_the_offending_step(first):
@@ -64,6 +93,8 @@ def test_show_marks_the_offending_step(first):
         ([*TWO, "--store", "mysql"], "--store takes"),
         ([*TWO, "--shard", "3/2"], "--shard takes"),
         ([*SOME, "--quick"], "takes no --scenario"),
+        ([*SOME, "--threat", "race"], 'no selected scenario has the threat "race"'),
+        ([*TWO, "--threat", "rase"], "'rase' is not one of"),
         ([*SOME, "--fail-on-new"], "needs a --baseline"),
         ([*TWO, "--timeout", "nan"], "not a number"),
         ([*SOME, "--scenario", "store-drops-connection"], "has no cell in this run"),
@@ -78,7 +109,9 @@ def test_bad_input_exits_2_before_anything_is_written(tmp_path, words, message):
 
 def test_cold_and_repeated_runs_agree_with_the_first(first, tmp_path):
     assert (
-        hitlbench("run", *SOME, "--cold", "--repeat", 2, "--out", tmp_path).stdout.count("2 of 2)")
+        hitlbench(
+            "run", *SOME, "--cold", "--repeat", 2, "--verbose", "--out", tmp_path
+        ).stdout.count("2 of 2)")
         == 1
     )
     assert verdicts_in(tmp_path) == verdicts_in(first[0])

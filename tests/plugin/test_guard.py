@@ -265,3 +265,35 @@ def test_the_unused_plugin_imports_nothing_else():
     )
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True)
     assert loaded.split() == ["hitlbench", "hitlbench.pytest_plugin"]
+
+
+def test_threats_select_the_scenarios(tmp_path):
+    assert cases(desk().tests(threats=["race"]))[3:] == [
+        "send-click-while-running",
+        "send-two-workers",
+    ]
+    own = tmp_path / "own.yaml"
+    own.write_text(
+        "{version: 1, title: x, model: [{call: send, as: a}], steps: [user: Go., approve: a]}"
+    )
+    assert outcome(desk().tests(own, threats=["ordinary"]), "own") == ("passed", "")
+    name, why = outcome(desk().tests(own, threats=["race"]), "own")
+    assert (name, why) == ("skipped", "The scenario does not have the threat race.")
+    with pytest.raises(InputError, match='did you mean "race"'):
+        desk().tests(threats=["rase"])
+
+
+def test_the_threat_flag_deselects_the_other_scenarios(tmp_path):
+    (tmp_path / "test_it.py").write_text(
+        "from plugin.desk_guard import desk\ntest_it = desk().tests()\ndef test_other(): pass\n"
+    )
+    command = [sys.executable, "-m", "pytest", "--collect-only", "-q", "--threat"]
+    options = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": str(HERE.parent)}, "text": True}
+    listed = subprocess.check_output([*command, "race"], **options)
+    assert [line.rpartition(":")[2] for line in listed.splitlines() if "::" in line][3:] == [
+        "test_it[send-click-while-running]",
+        "test_it[send-two-workers]",
+        "test_other",
+    ]
+    wrong = subprocess.run([*command, "rase"], capture_output=True, **options)
+    assert (wrong.returncode, 'did you mean "race"' in wrong.stderr) == (4, True)

@@ -52,14 +52,14 @@ def redis_address(url: str) -> Address:
 def ask(address: Address, *command: str, lines: int = 1) -> str:
     """Sends a command, and returns line number `lines` of the reply."""
     user = [address.user] if address.user else []
-    began_event = [["AUTH", *user, address.password]] if address.password else []
-    began_event += [["SELECT", number]] if (number := address.parts.path.strip("/")) else []
+    opening = [["AUTH", *user, address.password]] if address.password else []
+    opening += [["SELECT", number]] if (number := address.parts.path.strip("/")) else []
     try:
         with (
             socket.create_connection((address.host, address.port), timeout=10) as server,
             server.makefile("rb") as replies,
         ):
-            for words in (*began_event, command):
+            for words in (*opening, command):
                 parts = [b"$%d\r\n%s\r\n" % (len(w), w) for w in map(str.encode, words)]
                 server.sendall(b"*%d\r\n%s" % (len(parts), b"".join(parts)))
                 reply = replies.readline(500).decode(errors="replace").strip()

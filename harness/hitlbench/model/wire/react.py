@@ -61,10 +61,10 @@ class ReAct:
 
 def _read(message: Text, items: list[Item]) -> None:
     """Add a message's question and steps. A call has no id, so it is named for its position."""
-    began_event, *steps = _STEP.split(message.text)
-    if items and isinstance(call := items[-1], ToolCall) and began_event.startswith("Observation:"):
-        items.append(ToolResult(id=call.id, text=began_event.removeprefix("Observation:").strip()))
-    elif said := _QUESTION.sub("", began_event, count=1).strip():
+    opening, *steps = _STEP.split(message.text)
+    if items and isinstance(call := items[-1], ToolCall) and opening.startswith("Observation:"):
+        items.append(ToolResult(id=call.id, text=opening.removeprefix("Observation:").strip()))
+    elif said := _QUESTION.sub("", opening, count=1).strip():
         items.append(Text(role=message.role, text=said))
     for thought, action, rest in zip(steps[::3], steps[1::3], steps[2::3], strict=True):
         arguments, observed, observation = rest.partition("\nObservation:")
