@@ -179,6 +179,15 @@ def growth(scratch: Path) -> Iterator[tuple[str, str]]:
     yield "ten times the calls: reading and judging", f"{judging(large[2]) / judging(small[2]):.1f}"
 
 
+def quick_run(scratch: Path) -> Iterator[tuple[str, str]]:
+    seconds = {}
+    for name, flags in (("quick", ["--quick"]), ("default", [])):
+        seconds[name] = timed([*HITLBENCH, "run", *flags, "--out", scratch / name], 2)[0]
+        cells = len(load_results(scratch / name).cells)
+        yield f"the {name} run, two cores", f"{cells} cells, {seconds[name]:.1f} s"
+    yield "quick / default", f"{seconds['quick'] / seconds['default']:.2f}"
+
+
 def main() -> None:
     plans = plan_cells(select_targets(TARGETS), find_scenarios(SCENARIOS))
     flags = [
@@ -213,7 +222,7 @@ def main() -> None:
         ]
         print(
             tabulate(
-                [*ratios, *start_up(scratch), *growth(scratch)],
+                [*ratios, *quick_run(scratch), *start_up(scratch), *growth(scratch)],
                 ("figure", "value"),
                 "github",
                 disable_numparse=True,

@@ -19,6 +19,7 @@ from .host import claim_stdout, load, serve
 
 
 def serve_forks(control: socket.socket) -> None:
+    gc.disable()  # An import makes little garbage, and looking for it takes much of the time.
     while True:
         data, streams, _, _ = socket.recv_fds(control, 65536, 3)
         if not data:
@@ -33,12 +34,13 @@ def _obey(order: dict[str, Any], streams: list[int], control: socket.socket) -> 
             # A recipe that cannot be imported fails again in its child, where the cell sees why.
             with suppress(Exception):
                 load(order["source"])
-            return _rest()
+            return _freeze()
         case "warm-up":
             os.close(streams[2])
             with open(streams[0], "rb") as commands, open(streams[1], "wb") as replies:
                 serve(commands, replies)
-            return _rest()
+            gc.collect()
+            return _freeze()
         case "fork":
             if not (pid := os.fork()):
                 control.close()
@@ -51,9 +53,8 @@ def _obey(order: dict[str, Any], streams: list[int], control: socket.socket) -> 
     raise ValueError(f"unknown order {order['op']}")
 
 
-def _rest() -> dict[str, Any]:
+def _freeze() -> dict[str, Any]:
     """Spare the children from collecting, and so copying, what is loaded now."""
-    gc.collect()
     gc.freeze()
     for thread in threading.enumerate():
         if thread is not threading.current_thread():
@@ -65,6 +66,7 @@ def _be_child(streams: list[int]) -> None:
     try:
         os.setsid()
         random.seed()
+        gc.enable()
         for number, stream in enumerate(streams):
             os.dup2(stream, number)
             os.close(stream)
