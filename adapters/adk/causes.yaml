@@ -15,12 +15,13 @@ causes:
       `flows/llm_flows/tools/_confirmation.py` counts a confirmation as consumed only when the
       tool's result is in the session. Nothing marks it before the tool starts.
     promised: >-
-      The confirmation page calls the feature experimental, and unsupported on
-      `DatabaseSessionService`, which is our PostgreSQL store; the fault shows on SQLite and Redis
-      too. The 2.12.0 release notes say that a confirmed tool runs once per approval. The page on
+      The confirmation page has called the feature experimental, though 2.17.1 marks it stable. It
+      lists `DatabaseSessionService`, our PostgreSQL store, as unsupported; the fault shows on SQLite
+      and Redis too. The 2.12.0 release notes say that a confirmed tool runs once per approval. The page on
       resuming says that a tool may run more than once after an interruption, which this is not.
     docs: &confirmation https://adk.dev/tools-custom/confirmation/
     remedy: Hold a lock on the session while an answer is carried out, as `adk/hardened` does.
+    report: bug_reports/concurrent_confirmations_run_tool_twice.py
 
   - title: A rejected call runs if its tool no longer requires confirmation
     whose: framework
@@ -31,21 +32,23 @@ causes:
     shared: gate-removed
     happens: >-
       A request is open, and the app restarts with the gate taken off that tool. The human rejects
-      the request, and the rejection itself makes the call run. By the source it takes no restart: a
+      the request, and the rejection itself makes the call run. It takes no restart: a
       `require_confirmation` function is asked again, and may have changed its answer.
     source: >-
       The confirmation processor runs the call again for any answer. `apply_confirmation_gate` in
       `tools/_confirmation_utils.py` lets it through when `check_require_confirmation` is false,
       before it looks at `confirmed`. `FunctionTool.run_async` has the same order.
     promised: >-
-      The confirmation page calls the feature experimental, and unsupported on
-      `DatabaseSessionService`, which is our PostgreSQL store; the fault shows on the others too.
+      The confirmation page has called the feature experimental, though 2.17.1 marks it stable. It
+      lists `DatabaseSessionService`, our PostgreSQL store, as unsupported; the fault shows on the
+      others too.
       The page on resuming, which is about apps with a `ResumabilityConfig`, says not to change a
       stopped workflow, and gives adding or removing agents as its example.
     docs: *confirmation
     remedy: >-
       Return an error from `before_tool_callback` whenever `tool_confirmation` says no, as
       `adk/hardened` does.
+    report: bug_reports/rejected_call_runs_when_condition_changes.py
 
   - title: An answer is dropped when the agent that asked was transferred back to
     whose: framework
@@ -71,10 +74,10 @@ causes:
       `check_interception` in `workflow/utils/_replay_interceptor.py` then takes the answer for the
       agent's output, and skips the agent.
     promised: >-
-      Sub-agents in chat mode are listed with full support for a human in the loop. Tool
-      confirmation is called experimental.
+      Sub-agents in chat mode are listed with full support for a human in the loop.
     docs: &collaboration https://adk.dev/workflows/collaboration/
     remedy: Give every agent `rerun_on_resume=True`, as `adk/hardened` does.
+    report: bug_reports/confirmation_dropped_after_transfer_back.py
 
   - title: The model carries on after the first of two answers, and the second undoes what it did
     whose: framework
@@ -94,7 +97,7 @@ causes:
       result.
     promised: >-
       The page on resuming says that the results of finished tools are reinstated, and an app with a
-      `ResumabilityConfig` does wait for both answers. Tool confirmation is called experimental, and
+      `ResumabilityConfig` does wait for both answers. Tool confirmation is listed as
       unsupported on `DatabaseSessionService`; the fault shows on the other stores too.
     docs: &resume https://adk.dev/runtime/resume/
     remedy: Send the answers to a turn's requests in one message, as `adk/hardened` does.
@@ -115,8 +118,7 @@ causes:
       records it, unless another call of the turn has a result. That event is never stored, and
       `_resolve_confirmation_targets` needs it.
     promised: >-
-      The confirmation page calls the feature experimental, and does not say that a run has to be
-      read to its end.
+      The confirmation page does not say that a run has to be read to its end.
     docs: *confirmation
     remedy: Read every run to its end, as `adk/hardened` does.
 
@@ -382,3 +384,6 @@ causes:
       between them are hidden from the model.
     docs: *long-running
     remedy: Put the gate on the tool, with `require_confirmation`.
+    report: bug_reports/long_running_response_hides_finished_calls.py
+    known:
+      - https://github.com/google/adk-python/issues/2215

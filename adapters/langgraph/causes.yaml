@@ -146,14 +146,16 @@ causes:
     promised: >-
       The docs say that answers are matched by index within a node, and that the order of interrupts
       must not change. They also offer interrupts in tools for approvals, where `ToolNode` and not
-      the user sets that order. It is reported as
-      [langgraph#6533](https://github.com/langchain-ai/langgraph/issues/6533).
+      the user sets that order.
     docs: https://docs.langchain.com/oss/python/langgraph/interrupts
     remedy: >-
       Give each call its own task with `Send`, as `create_agent` does, or turn off parallel tool
       calls.
+    report: bug_reports/tool_node_approval_goes_to_faster_call.py
+    known:
+      - https://github.com/langchain-ai/langgraph/issues/6533
 
-  - title: In a ToolNode a second answer to the first request is given to the next one
+  - title: A second answer to a task's first interrupt is given to its next one
     whose: framework
     documented: false
     recipes: [tool-node]
@@ -161,7 +163,8 @@ causes:
     anomalies: [misrouted-decision, lost-request]
     happens: >-
       Two gated calls of one turn ask in turn, each with its own interrupt id. The first is answered,
-      and then an approval for that same id arrives. The second call runs on it.
+      and then an approval for that same id arrives. The second call runs on it. Any node with two
+      interrupts does the same; it needs no `ToolNode`.
     source: >-
       `_scratchpad` in `langgraph/pregel/_algo.py` looks for an answer under the id of the task's
       next interrupt, and failing that under the id of its first. That fallback is for checkpoints
@@ -174,6 +177,7 @@ causes:
     remedy: >-
       Give each call its own task with `Send`, as `create_agent` does, or pass on only answers whose
       id is among the state's open interrupts.
+    report: bug_reports/answered_interrupt_id_answers_next.py
 
   - title: Sub-agents called from one ToolNode can resume each other's checkpoints
     whose: framework
@@ -281,6 +285,7 @@ causes:
       that share an id.
     docs: https://docs.langchain.com/oss/python/langchain/human-in-the-loop
     remedy: Pass `interrupt_mode="per_call"`.
+    report: bug_reports/edit_replaces_every_call_with_same_id.py
 
   - title: A retried sub-agent starts over, and asks about its calls again
     whose: framework

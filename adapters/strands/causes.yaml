@@ -19,6 +19,7 @@ causes:
     remedy: >-
       Refuse a turn in which two calls share an id, or put the tool's name and input into the
       interrupt's id.
+    report: bug_reports/approval_runs_unseen_call_with_same_id.py
   - title: A rejected call runs if its tool was taken off the gate while the request was open.
     whose: framework
     documented: false
@@ -28,7 +29,8 @@ causes:
     shared: gate-removed
     happens: >-
       The app restarts with the tool in `allowed_tools`. The human answers no to the request from
-      before the restart. The answer is accepted, and the call runs.
+      before the restart. The answer is accepted, and the call runs. It takes no deploy if a
+      classifier changes its verdict meanwhile.
     source: >-
       On resume `HumanInTheLoop.before_tool_call` in `strands/vended_interventions/hitl/hitl.py`
       decides afresh whether the call needs approval. It returns `Proceed` for an allowed tool, and
@@ -40,6 +42,7 @@ causes:
     remedy: >-
       Honour the answer to a call's stored interrupt before looking at the list. Until then, settle
       the open requests before a tool is taken off the gate.
+    report: bug_reports/rejected_call_runs_when_classifier_changes.py
   - title: A late answer to a sub-agent's earlier request destroys the request that is open now.
     whose: framework
     documented: false
@@ -64,7 +67,7 @@ causes:
       application can check the id against the interrupts of the last result.
   - title: A second approval that arrives while the tool is running runs it again.
     whose: framework
-    documented: false
+    documented: true
     recipes: [human-in-the-loop]
     scenarios: [click-while-running, two-workers]
     anomalies: [double-effect]
@@ -77,9 +80,13 @@ causes:
       invocation ends and takes no lock on the session. The guard against concurrent invocations in
       `Agent.stream_async` belongs to one `Agent` object, and the recipe builds one for each request.
     promised: >-
-      The guide recommends interrupts with a session manager for stateless deployments.
-    docs: *guide
+      The page on sessions assumes one writer, and says that no lock is taken. The guide to approvals
+      recommends this set-up for stateless deployments, with no such warning.
+    docs: https://strandsagents.com/docs/user-guide/sdk/agents/session-management/#sessions-agents-and-concurrency
     remedy: Lock the session before restoring the agent, and refuse an answer that finds it locked.
+    report: bug_reports/concurrent_approvals_run_tool_twice.py
+    known:
+      - https://github.com/strands-agents/harness-sdk/issues/2589
   - title: What a tool did before it asked is done again after the approval.
     whose: framework
     documented: true
