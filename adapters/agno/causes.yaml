@@ -35,6 +35,9 @@ causes:
     remedy: >-
       Read the run from the database before each answer, and continue it by its id, as the variation
       `reloaded` does. The id alone is not enough.
+    report: bug_reports/stale_run_overrules_rejection.py
+    known:
+      - https://github.com/agno-agi/agno/issues/9447
   - title: Continuing by id takes the caller's requirements over the answers that are stored.
     whose: framework
     documented: false
@@ -56,10 +59,12 @@ causes:
     source: >-
       `_merge_requirement_decision` in `agno/team/_run.py` overwrites a stored decision.
       `_backfill_approval_to_requirements` keeps only the requirements that were sent, and takes them
-      unchecked if the stored run has none left, which is so after a failure.
+      unchecked if the stored run has none left, which is so after a failure. For a lone `Agent`,
+      `_apply_requirement_tools` in `agno/agent/_run.py` protects only calls that have a result.
     promised: The guide continues by id, and we found nothing on answering twice.
     docs: https://docs.agno.com/hitl/overview
     remedy: Read the requirements from the database before each answer, as `reloaded` does.
+    report: bug_reports/continue_by_id_overwrites_rejection.py
   - title: Two approvals that overlap both run the call.
     whose: framework
     documented: false
@@ -74,10 +79,12 @@ causes:
       `_acontinue_run` in `agno/team/_run.py` takes the paused run and passes the confirmation to
       the member, without claiming the run in the database first.
     promised: >-
-      We found nothing on it in the guide. The project's tracker
-      [has it as an open issue](https://github.com/agno-agi/agno/issues/9448).
+      We found nothing on it in the guide.
     docs: &guide https://docs.agno.com/hitl/overview
     remedy: Lock the run's id from before it is read until `continue_run` returns.
+    report: bug_reports/overlapping_continues_run_call_twice.py
+    known:
+      - https://github.com/agno-agi/agno/issues/9448
   - title: A run that was cancelled while paused still runs the call when it is approved.
     whose: framework
     documented: false
@@ -98,6 +105,7 @@ causes:
       the cancellation.
     docs: https://docs.agno.com/run-cancellation/overview
     remedy: Record the cancellation in the application, and do not continue such a run.
+    report: bug_reports/cancelled_paused_run_runs_call.py
   - title: When two calls share an id, the approved one is dropped if the other is rejected.
     whose: framework
     documented: false

@@ -60,6 +60,7 @@ causes:
     remedy: >-
       Record each request's answer under a unique key before acting on it, as eino/answer-once does.
       Deleting the checkpoint after the run does not stop two answers that overlap.
+    report: bug_reports/answered_checkpoint_resumes_again.go
 
   - title: A rejected call runs if its tool lost the wrapper while the run was paused.
     whose: framework
@@ -79,6 +80,7 @@ causes:
     remedy: >-
       Keep the wrapper on the tool, and have it pass only calls that were never interrupted, as
       eino/answer-once does.
+    report: bug_reports/unread_rejection_runs_call.go
 
   - title: An approved call is dropped if another call with its id has finished.
     whose: framework

@@ -147,6 +147,7 @@ causes:
       [refuses it](https://github.com/langchain-ai/langgraph/pull/6108).
     docs: https://docs.langchain.com/oss/javascript/langgraph/interrupts
     remedy: Always resume with a map from the interrupt's id to its answer.
+    report: bug_reports/bare_resume_answers_every_interrupt.mjs
   - title: A new message after a failure makes an agent that was handed off to forget its calls.
     whose: framework
     documented: false

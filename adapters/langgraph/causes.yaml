@@ -184,7 +184,7 @@ causes:
     documented: false
     recipes: [tool-node]
     scenarios: [sub-agents-overtake]
-    anomalies: [repeated-request]
+    anomalies: [lost-approval, repeated-request]
     shapes: [tool]
     happens: >-
       Two sub-agents are called in one turn, and both pause. If they start in the other order on
@@ -287,31 +287,59 @@ causes:
     remedy: Pass `interrupt_mode="per_call"`.
     report: bug_reports/edit_replaces_every_call_with_same_id.py
 
-  - title: A retried sub-agent starts over, and asks about its calls again
+  - title: A retried sub-agent starts over, and forgets its calls and their answers
     whose: framework
     documented: false
-    recipes: [middleware]
+    recipes: [interrupt, middleware]
     scenarios:
       - answer-one-then-other
+      - answers-an-object
+      - answers-nothing
+      - answers-the-string-false
+      - answers-the-string-no
+      - answers-unknown-word
+      - continue-after-provider-error
       - gate-added-while-paused
+      - kill-after-parallel-rejection
+      - kill-between-parallel-approvals
       - leave-one-open
+      - message-between-two-answers
       - rejected-then-approved-beside-open
-    anomalies: [repeated-request, lost-approval]
+      - second-click-after-cut-off
+      - second-click-after-provider-error
+      - second-click-before-next-request
+    anomalies: [lost-approval, lost-feedback, repeated-request]
     shapes: [tool]
     variations: [retry]
     happens: >-
-      This needs `ToolRetryMiddleware` on the supervisor. The batched middleware of a sub-agent
-      raises over an answer with too few decisions. The retry starts the sub-agent from its first
-      message, and the human gets new requests for the same calls. When the retries run out, the run
-      ends with those requests dropped.
+      This needs `ToolRetryMiddleware` on the supervisor. A sub-agent raises, because its provider
+      fails or its middleware refuses an answer. The retry starts it from its first message, so its
+      model is not told of calls that ran, and the human gets new requests for them. When the retries
+      run out, the run ends with those requests dropped.
     source: >-
       `ToolRetryMiddleware.wrap_tool_call` calls the delegating tool again in the same task.
       `PregelLoop.__init__` in `langgraph/pregel/_loop.py` counts that as a second sub-graph, and
       gives it new, empty checkpoints.
     promised: >-
-      The middleware's docstring asks for one decision for each call. It does not say what a retry
-      round a paused sub-agent does.
+      We found nothing on what a retry round a sub-agent does to its checkpoints.
     docs: https://docs.langchain.com/oss/python/langchain/human-in-the-loop
     remedy: >-
-      Leave delegating tools out of the retry with its `tools` argument, or pass
-      `interrupt_mode="per_call"`.
+      Leave delegating tools out of the retry with its `tools` argument.
+
+  - title: A new message after a failure makes an agent that was handed off to forget its calls
+    whose: framework
+    documented: false
+    recipes: [interrupt, tool-node, middleware]
+    scenarios: [message-after-provider-error]
+    anomalies: [lost-feedback]
+    shapes: [handoff]
+    shared: forgotten-after-failure
+    happens: >-
+      An approved call runs, the agent's next request to the provider fails, and the user writes
+      again. The conversation goes on with neither the call nor its result.
+    source: >-
+      Each agent is a graph inside a node, whose messages reach the outer state only when the node
+      returns. On new input `PregelLoop._first` in `langgraph/pregel/_loop.py` discards that task.
+    promised: We found nothing on a new message after a run that failed.
+    remedy: >-
+      Read what ran from the nested checkpoints, and tell the model of it ahead of the new message.

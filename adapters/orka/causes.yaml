@@ -22,6 +22,7 @@ causes:
     remedy: >-
       Have the handler return "rejected" when the time is up. In the framework, run the tool only
       for "approved" and "modified".
+    report: bug_reports/timed_out_approval_runs_tool.mjs
   - title: An answer with an unknown status runs the tool.
     whose: framework
     documented: false
@@ -44,6 +45,7 @@ causes:
     remedy: >-
       Have the handler turn every status but "approved" and "modified" into "rejected". In the
       framework, run the tool only for those two.
+    report: bug_reports/unknown_status_runs_tool.mjs
   - title: A run that is resumed after a failure forgets its last call, and asks about it again.
     whose: framework
     documented: false

@@ -7,9 +7,13 @@ from pathlib import Path
 
 import pytest
 
+from hitlbench.targets.catalogue import bundled_adapters
+from hitlbench.targets.environments import build_environment
+
 ADAPTERS = Path(__file__).parents[2] / "adapters"
 GO = sorted(ADAPTERS.glob("*/bug_reports/*.go"))
 ORKA = sorted(ADAPTERS.glob("orka/bug_reports/*.mjs"))
+LANGCHAIN = sorted(ADAPTERS.glob("langchain-js/bug_reports/*.mjs"))
 ORKA_CHECKOUT = os.environ.get("HITLBENCH_ORKA")
 
 
@@ -25,7 +29,7 @@ def assert_shows_fault(command, folder):
     assert done.returncode == 1, output
 
 
-@each(GO + ORKA)
+@each(GO + ORKA + LANGCHAIN)
 def test_a_script_has_a_report_that_names_it(script):
     text = script.with_suffix(".md").read_text("utf-8")
     assert text.startswith("# ")
@@ -37,6 +41,15 @@ def test_a_script_has_a_report_that_names_it(script):
 def test_a_go_script_shows_its_fault_in_the_pinned_module(script):
     # With the flag that the adapter is built with, the two share compiled packages.
     assert_shows_fault(["go", "run", "-trimpath", script.name], script.parent)
+
+
+@each(LANGCHAIN)
+@pytest.mark.skipif(not shutil.which("npm"), reason="needs Node")
+def test_a_langchain_script_shows_its_fault_in_the_pinned_packages(script, tmp_path):
+    built = build_environment(*bundled_adapters(["langchain-js"])).directory
+    (tmp_path / "node_modules").symlink_to(built / "node_modules")
+    shutil.copy(script, tmp_path)
+    assert_shows_fault(["node", script.name], tmp_path)
 
 
 @each(ORKA)

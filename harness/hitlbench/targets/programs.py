@@ -23,7 +23,7 @@ from hitlbench.targets.requirements import Pin
 # Tools for Go and TypeScript look past a folder whose name starts with a dot.
 _COPIES = ".with"
 
-_NOT_BUILT = (CAUSES_NAME, BUGS_NAME)
+_NOT_BUILT = (CAUSES_NAME, BUGS_NAME, "bug_reports")
 """Editing these must not cause a new build."""
 
 
@@ -52,7 +52,7 @@ def build_program(
             for inside, path in sources.items()
         }
         own, files = contents[Path()]
-        contents[Path()] = own, [file for file in files if str(file) not in _NOT_BUILT]
+        contents[Path()] = own, [file for file in files if file.parts[0] not in _NOT_BUILT]
         inputs = [bytes(at) + fingerprint(*content) for at, content in contents.items()]
     except OSError as error:
         raise SetupError(f"{error.filename}: {error.strerror}") from None
