@@ -117,6 +117,8 @@ class Trial:
     """By mutant, the cell that killed it last time."""
     _reached: dict[Stage, list[tuple[CellPlan, set[Line]]]] = field(default_factory=dict)
     _kills: Counter[str] = field(default_factory=Counter)
+    _tolerated: dict[str, set[str]] = field(default_factory=dict)
+    """By cell, what a crash excuses in the correct gate too."""
 
     def __post_init__(self) -> None:
         target = self.gate.target
@@ -150,6 +152,7 @@ class Trial:
             lines = {(f, int(n)) for f, n in map(str.split, self._log.read_text().splitlines())}
             lines |= {SECOND_PROCESS} if len(history.all(Started)) > 1 else set()
             self._reached[stage].append((cell, lines))
+            self._tolerated[cell.scenario] = {each.name for each in judgement.tolerated}
 
     def result(self, mutant: Mutant, *, sampled: bool = False) -> MutantResult:
         breakdowns: list[MutantResult] = []
@@ -158,10 +161,12 @@ class Trial:
             for cell in self._worth_playing(mutant, stage, sampled):
                 history = self.runner.run(replace(cell, target=self._targets[mutant.name]))
                 judgement = judge(history)
-                if judgement.verdict == "violated":
+                usual = self._tolerated[cell.scenario]
+                worse = [each for each in judgement.tolerated if each.name not in usual]
+                if found := [*judgement.anomalies, *worse]:
                     self._kills[cell.scenario] += 1
                     self.hints[mutant.name] = cell.scenario
-                    return MutantResult(stage, cell.scenario, judgement.anomalies[0].name)
+                    return MutantResult(stage, cell.scenario, found[0].name)
                 if judgement.verdict != "held":
                     breakdowns.append(MutantResult("broke down", cell.scenario, judgement.note))
                     hangs += any("hung" in fault.text for fault in history.all(Fault))
