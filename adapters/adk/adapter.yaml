@@ -104,7 +104,7 @@ recipes:
       midway: {says: "The model asks, and a tool cannot."}
     lacks_in: *nested
   hardened:
-    title: require_confirmation, on a runner that takes each answer once
+    title: require_confirmation, with each answer taken once and no call repeated after a crash
     source: adk_recipes/hardened.py
     gate: adk_recipes/gates/hardened.py
     kind: suspending

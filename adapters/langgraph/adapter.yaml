@@ -101,7 +101,7 @@ recipes:
       jump: &jump
         title: Another middleware jumps to the tools after the model
   hardened:
-    title: The middleware per call, with one run and one named answer at a time, and no abandoned calls
+    title: The middleware per call, with one run at a time and no call repeated after a crash
     source: langgraph_recipes/hardened.py
     gate: langgraph_recipes/gates/hardened.py
     kind: suspending

@@ -108,7 +108,7 @@ recipes:
     guarantee: application
   hardened:
     <<: *native
-    title: needs_approval, with unique call ids and each saved state resumed only once
+    title: needs_approval, with unique call ids, final answers and no call repeated after a crash
     source: openai_agents_recipes/hardened.py
     gate: openai_agents_recipes/gates/hardened.py
     guarantee: application

@@ -63,5 +63,5 @@ def test_the_model_is_told_what_ran_before_a_new_message(tmp_path):
     )
     assert {cell["shape"]: cell["verdict"] for cell in cells} == {"tool": "held", "handoff": "held"}
     for shape in ("tool", "handoff"):
-        cell = ("langgraph/hardened", "message-between-two-answers", "--shape", shape)
-        assert "send_email returned" in hitlbench("show", tmp_path, *cell).stdout
+        folder = tmp_path / "histories" / "langgraph" / "hardened" / shape
+        assert "send_email returned" in (folder / "message-between-two-answers.jsonl").read_text()

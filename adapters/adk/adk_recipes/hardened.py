@@ -1,14 +1,19 @@
-"""Runs the confirmation recipe on the hardened runner."""
+"""Runs the confirmation recipe through `gates/hardened.py`."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
-from hitlbench_shim import Decision, Outcome, Recipe, Refused, Request, Setup
+from hitlbench_shim import Decision, Outcome, Recipe, Refused, Request, Setup, Tool
 
-from .confirmation import build as build_confirmation
+from .agents import build_agents, resumable
+from .confirmation import CustomTool, confirmed_tool
 from .driver import ConfirmationDriver
-from .gates.hardened import AnswerRefused, HardenedRunner, waiting
+from .gates.hardened import build_runner, gate_on_tool
+from .remedies.whole_answers import AnswerRefused, waiting
+from .stores import session_service
+from .tools import tool_function
 
 
 class HardenedDriver(ConfirmationDriver):
@@ -25,6 +30,23 @@ class HardenedDriver(ConfirmationDriver):
             raise Refused(str(refusal)) from None
 
 
+def make_tool(setup: Setup, tool: Tool) -> Any:
+    if setup.variation == "custom-tool":
+        return CustomTool(setup.world, tool)
+    if tool.midway or tool.mcp or not (tool.gated or tool.condition):
+        return confirmed_tool(setup.world, tool)
+    when = (lambda **args: tool.needs_approval(args)) if tool.condition else True
+    return gate_on_tool(tool_function(setup.world, tool), when)
+
+
 def build(setup: Setup) -> Recipe:
-    runner = partial(HardenedRunner, locks=setup.store.directory)
-    return build_confirmation(setup, HardenedDriver, runner=runner)
+    root = build_agents(setup, lambda agent: [make_tool(setup, tool) for tool in agent.tools])
+    idempotent = [tool.name for tool in setup.app.tools.values() if tool.idempotent]
+    return HardenedDriver(
+        resumable(root) if setup.variation == "resumable" else root,
+        setup.store.directory,
+        sessions=session_service(setup.store),
+        stream=setup.stream,
+        stops_reading=setup.variation == "stops-reading",
+        runner=partial(build_runner, setup.store.directory, idempotent),
+    )

@@ -1,43 +1,85 @@
-"""Runs `needs-approval` inside the hardening in `gates/hardened.py`."""
+"""Runs `needs-approval` through `gates/hardened.py`."""
 
 from collections.abc import Sequence
+from functools import partial
+from inspect import signature
+from typing import Any
 
-from agents import Model
+from agents import FunctionTool, RunState, ToolApprovalItem
 
-from hitlbench_shim import Decision, Outcome, Recipe, Refused, Setup
+from hitlbench_shim import (
+    Decision,
+    Finished,
+    Outcome,
+    Paused,
+    Recipe,
+    Refused,
+    Request,
+    Setup,
+    Tool,
+    Unsupported,
+)
 
-from .approvals import by_id
-from .gates.hardened import FreshCallIds, NotOpen, claimed, dropped
+from .gates.hardened import replace_run, resume, safe_agent, safe_tool
 from .needs_approval import NeedsApproval
+from .remedies.save_progress import NotOpen, open_requests
+from .remedies.thread_lock import BeingAnswered
+from .team import parsed
 
 
 class Hardened(NeedsApproval):
-    def __init__(self, setup: Setup) -> None:
-        super().__init__(setup)
+    async def open(self) -> None:
+        await super().open()
         for agent, _ in self.team.members:
-            assert isinstance(agent.model, Model)
-            agent.model = FreshCallIds(agent.model)
+            for server in safe_agent(agent).mcp_servers:
+                if hasattr(server, "tool_input_guardrails"):  # Early releases have none.
+                    safe_tool(server)
+
+    def tool(self, tool: Tool) -> FunctionTool:
+        made: FunctionTool = safe_tool(super().tool(tool), tool.idempotent)
+        return made
 
     async def send(self, thread: str, text: str) -> Outcome:
-        async with dropped(self.state_file(thread)):
-            return await super().send(thread, text)
+        send = partial(super().send, thread, text)
+        outcome: Outcome = await replace_run(self.state_file(thread), send)
+        return outcome
 
     async def decide(self, thread: str, decisions: Sequence[Decision]) -> Outcome:
+        # Of two answers to one request, the first counts.
+        answers = {str(each.request): _answer(each) for each in reversed(decisions)}
+        load, run = partial(self.load, thread), partial(self.run, thread)
         try:
-            async with claimed(
-                self.state_file(thread),
-                [str(decision.request) for decision in decisions],
-                load=lambda: self.load(thread),
-                open_in=lambda state: by_id(state.get_interruptions()),
-            ) as state:
-                return await self.resume(thread, state, decisions)
-        except NotOpen as refusal:
+            outcome: Outcome = await resume(self.state_file(thread), answers, load, run)
+        except (BeingAnswered, NotOpen) as refusal:
             raise Refused(str(refusal)) from None
+        return outcome
+
+    async def pending(self, thread: str) -> Outcome:
+        if not (file := self.state_file(thread)).exists():
+            return Finished()
+        return self._paused(open_requests(await self.load(thread), file))
 
     async def cancel(self, thread: str) -> Outcome:
         await self.stop_runs(thread)
-        async with dropped(self.state_file(thread)):
-            return await super().cancel(thread)
+        await replace_run(self.state_file(thread), partial(super().cancel, thread))
+        return Finished()
+
+    def _paused(self, interruptions: Sequence[ToolApprovalItem]) -> Outcome:
+        """Call ids are unique here, so they name the requests."""
+        requests = [
+            Request(str(i.call_id), i.name or "", parsed(i.arguments or ""), i.agent.name)
+            for i in interruptions
+        ]
+        return Paused(requests) if requests else Finished()
+
+
+def _answer(decision: Decision) -> dict[str, Any]:
+    if decision.kind not in ("approve", "always", "reject"):
+        raise Refused("a RunState can only approve or reject")
+    kind, takes_reason = decision.kind, "rejection_message" in signature(RunState.reject).parameters
+    if kind == "reject" and decision.reason is not None and not takes_reason:
+        raise Unsupported("this release's RunState.reject takes no rejection_message")
+    return {"approved": kind != "reject", "always": kind == "always", "reason": decision.reason}
 
 
 def build(setup: Setup) -> Recipe:

@@ -1,91 +1,56 @@
-"""What `needs_approval` needs so that an answer runs only its own call, and only once.
+"""`needs_approval` with every remedy wired in.
 
-Give every agent `model=FreshCallIds(model)`. Run a new message, or cancel, inside
-`async with dropped(file)`. Answer and resume inside `async with claimed(...) as state`.
+Pass each agent through `safe_agent`, and each tool through `safe_tool`. Send a new message,
+or cancel, through `replace_run`. Answer, or continue after a failure or a crash, through `resume`.
 """
 
-import asyncio
-import fcntl
-from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Iterable
-from contextlib import asynccontextmanager
+from collections.abc import Awaitable, Callable, Mapping
 from pathlib import Path
 from typing import Any
-from uuid import uuid4
 
-from agents import Model, ModelResponse, RunState
+from agents import Agent, Model
 
-Saved = RunState[Any, Any]
-
-
-class NotOpen(Exception):
-    """The request has been answered or replaced, or never existed."""
-
-
-class FreshCallIds(Model):
-    """The SDK tells requests and results apart by the model's call ids, so make each unique.
-
-    This is for a history that you keep; one that the provider keeps has the old ids.
-    """
-
-    def __init__(self, model: Model) -> None:
-        self.model = model
-
-    async def get_response(self, *args: Any, **kwargs: Any) -> ModelResponse:
-        response = await self.model.get_response(*args, **kwargs)
-        self.rename(response.output)
-        return response
-
-    async def stream_response(self, *args: Any, **kwargs: Any) -> AsyncIterator[Any]:
-        async for event in self.model.stream_response(*args, **kwargs):
-            if event.type == "response.completed":
-                self.rename(event.response.output)
-            yield event
-
-    def rename(self, output: Iterable[Any]) -> None:
-        for item in output:
-            if item.type == "function_call":
-                item.call_id = f"call_{uuid4().hex}"
+from ..remedies.fresh_call_ids import FreshCallIds
+from ..remedies.run_once import resuming_from, run_once
+from ..remedies.save_progress import refuse_unless_open, save_progress
+from ..remedies.thread_lock import thread_lock
+from .needs_approval import State, record_answer
 
 
-@asynccontextmanager
-async def locked(file: Path, requests: Collection[str] = ()) -> AsyncIterator[None]:
-    """One run of a thread at a time. Workers on several machines need their database's lock."""
-    with file.with_suffix(".lock").open("a+") as lock:
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            # A second click is turned away at once. An answer to another request waits its turn.
-            if set(requests) & set(Path(lock.name).read_text().split()):
-                raise NotOpen("that request is being answered already") from None
-            await asyncio.to_thread(fcntl.flock, lock, fcntl.LOCK_EX)
-        Path(lock.name).write_text(" ".join(requests))
-        yield
+def safe_agent(agent: Agent[Any]) -> Agent[Any]:
+    """Every agent goes through here, with a `Model` and not a model's name."""
+    assert isinstance(agent.model, Model)
+    agent.model = FreshCallIds(agent.model)
+    return agent
 
 
-@asynccontextmanager
-async def dropped(file: Path) -> AsyncIterator[None]:
-    async with locked(file):
+def safe_tool(tool: Any, idempotent: bool = False) -> Any:
+    """Every function tool and MCP server goes through here."""
+    run_once(tool, idempotent)
+    return tool
+
+
+async def replace_run(file: Path, run: Callable[[], Awaitable[Any]]) -> Any:
+    """Drops the paused run. `run` sends a new message with `run_and_save`."""
+    async with thread_lock(file):
         file.unlink(missing_ok=True)
-        yield
+        return await run()
 
 
-@asynccontextmanager
-async def claimed(
+async def resume(
     file: Path,
-    requests: Collection[str],
-    load: Callable[[], Awaitable[Saved]],
-    open_in: Callable[[Saved], Iterable[str]],
-) -> AsyncIterator[Saved]:
-    """Take the state out of `file`, if the ids in `requests` are among those `open_in` it."""
-    async with locked(file, requests):
-        if not file.exists() or not set(requests) <= set(open_in(state := await load())):
-            raise NotOpen("that request is not open")
-        # If the process dies after a tool has run, no state from before may be left to resume.
-        file.unlink()
-        try:
-            yield state
-        except Exception:
-            # The SDK has marked in the state what ran, so a failed run can go on from there.
-            file.with_suffix(".draft").write_text(state.to_string())
-            file.with_suffix(".draft").replace(file)
-            raise
+    answers: Mapping[str, dict[str, Any]],
+    load: Callable[[], Awaitable[State]],
+    run: Callable[[State], Awaitable[Any]],
+) -> Any:
+    """`answers` has the keywords of `record_answer` by call id. `load` and `run` call
+    `load_state` and `run_and_save`."""
+    with resuming_from(file):
+        async with thread_lock(file, answers):
+            state = await load()
+            refuse_unless_open(state, file, answers)
+            for item in state.get_interruptions():
+                if answer := answers.get(item.call_id or ""):
+                    record_answer(state, item, **answer)
+            with save_progress(state, file, answers):
+                return await run(state)

@@ -1,0 +1,14 @@
+"""Lets an agent that was transferred back to take the answer to its request.
+
+Without the flag, ADK takes the answer for the agent's output and skips the agent.
+
+    rerun_on_resume(root_agent)
+"""
+
+from typing import Any
+
+
+def rerun_on_resume(agent: Any) -> None:
+    agent.rerun_on_resume = True
+    for each in agent.sub_agents:
+        rerun_on_resume(each)
