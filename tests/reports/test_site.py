@@ -1,8 +1,10 @@
 """What the site says, and how `hitlbench report` treats its folder."""
 
 import json
+import re
 import shlex
 import shutil
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -10,18 +12,36 @@ from click.testing import CliRunner
 from hitlbench.cli import main
 from hitlbench.formats.causes import Cause
 from hitlbench.formats.manifest import Claim
-from hitlbench.formats.results import NotRun
+from hitlbench.formats.results import Anomaly, Charge, NotRun, ScenarioInfo, load_results
 from hitlbench.formats.suite import find_scenarios
 from hitlbench.reports.features import FEATURE_TESTS, feature_rows
 from hitlbench.reports.profile import profiles
-from hitlbench.reports.rerun import rerun_command
-from hitlbench.reports.site.ergonomics import hardenings
+from hitlbench.reports.rerun import placeholder_note, rerun_command
+from hitlbench.reports.site.commands import commands
+from hitlbench.reports.site.finding_index import FindingIndex
+from hitlbench.reports.site.looks import look
 from hitlbench.reports.site.pages import site_files
+from hitlbench.reports.site.prose import diff_lines, spans
+from hitlbench.results.folder import history_of
+from hitlbench.results.scoring import scored
 from made_cells import cell, results
+
+TESTS = Path(__file__).parents[1]
 
 
 def index(run):
     return dict(site_files(run, lambda _: None))["index.html"]
+
+
+def view(run, name):
+    """The text of one of the dialog's templates."""
+    markup = index(run).partition(f'<template data-name="{name}">')[2].partition("</template>")[0]
+    return " ".join(re.sub(r"<[^>]*>", "", markup).split())
+
+
+def with_threats(run, **threats):
+    infos = {k: ScenarioInfo(title=k, group="compliance", threats=v) for k, v in threats.items()}
+    return scored(run.model_copy(update={"scenarios": infos}))
 
 
 def changed(run, position, recipe=None, **facts):
@@ -61,10 +81,10 @@ def test_the_worst_finding_is_an_unsafe_one_even_outside_the_headline_shape():
     assert profiles(run)[0].worst == "One approved call ran twice (in tool+stream)."
 
 
-def test_among_unsafe_findings_the_one_that_most_scenarios_show_is_the_worst():
+def test_among_unsafe_findings_the_gravest_anomaly_is_the_worst():
     twice = [cell(name, "violated", "double-effect") for name in "bc"]
     run = results(cell("a", "violated", "overruled-rejection"), *twice)
-    assert profiles(run)[0].worst == "One approved call ran twice."
+    assert profiles(run)[0].worst.startswith("A tool ran after a rejection")
 
 
 def test_a_traced_cause_words_the_worst_finding():
@@ -105,15 +125,127 @@ def test_a_promise_is_shown_beside_the_measure_and_never_in_its_place():
     assert (edit.word, edit.claim, rows["Cancel"].word) == ("unsafe", claims["edit"], "not run")
 
 
+def test_a_status_lists_its_own_findings_and_then_those_of_ordinary_use():
+    run = results(
+        cell("a", "violated", "lost-approval"),
+        cell("b", "violated", "lost-approval", "lost-request"),
+        cell("c", "violated", "double-effect"),
+    )
+    run = with_threats(run, a=("ordinary",), b=("race",), c=("crash",))
+    behind = FindingIndex(run).behind(run.targets[0], "race")
+    assert [row.problems[0].anomalies for row in behind] == [["lost-request"], ["lost-approval"]]
+
+
+def test_every_published_fault_has_a_finding_behind_it_or_comes_from_a_sweep():
+    run = load_results(TESTS.parent / "reports")
+    found = FindingIndex(run)
+    for target in run.targets:
+        for threat, guarantee in target.guarantees.items():
+            rows = found.behind(target, threat)
+            charges = [
+                *found.only_swept(target, threat),
+                *(c for r in rows for c in r.under(threat)),
+            ]
+            assert {each.anomaly for each in charges} == set(guarantee.anomalies), (
+                target.id,
+                threat,
+            )
+
+
+def test_a_status_that_only_a_sweep_supports_says_so():
+    run = changed(results(cell()), 0, swept=(Charge(anomaly="fail-open", threats=("race",)),))
+    said = view(with_threats(run, a=("race",)), "status x/y race")
+    assert "(fail-open), under race. No written scenario shows this." in said
+
+
+def test_an_untested_status_says_why_and_a_threat_never_played_gets_no_column():
+    run = with_threats(results(cell(), cell("b", "unsupported")), a=("ordinary",), b=("race",))
+    assert "the recipe can express only 0 of its 1 scenarios" in view(run, "status x/y race")
+    page = index(run)
+    assert re.findall(r'<th scope="col" class="threat">([\w-]+)', page) == ["ordinary", "race"]
+    assert "<b>altering-client</b>" in page.partition('id="unplayed"')[2].partition("</p>")[0]
+
+
 @pytest.mark.parametrize(
-    ("code", "added", "removed"), [("a\nb\nlock\nc\nD\n", 2, 1), ("import y\n\nlock\n", 2, 0)]
+    ("verdict", "excused", "shown"),
+    [("held", "double-effect", "twice"), ("unsupported", "lost-request", "lost")],
 )
-def test_a_hardened_recipe_shows_its_cost_and_what_it_cures(code, added, removed):
-    run = results(cell("a", "violated", "double-effect"), cell("a", target="x/safe"))
-    run = changed(changed(run, 0, code="a\nb\nc\nd\n"), 1, {"hardens": "y"}, code=code)
-    cost = hardenings(profiles(run))["x/safe"]
-    assert (cost.count("added"), cost.count("removed"), cost.cured) == (added, removed, ["a"])
-    assert '<span class="added">lock</span>' in index(run)
+def test_what_a_verdict_excuses_is_not_marked_as_sound(verdict, excused, shown):
+    assert look(cell("a", verdict, tolerated=(Anomaly(name=excused),))) == shown
+
+
+def test_a_trait_that_only_a_server_can_show_is_not_left_blank():
+    run = results(cell(), cell(store="postgres", traits={"dropped-connection": "carries on"}))
+    assert ">carries on</a>" in index(run).partition('id="traits"')[2].partition("</table>")[0]
+
+
+def test_released_results_get_their_scores_and_worst_findings_in_place_of_threats(tmp_path):
+    folder = shutil.copytree(TESTS / "released" / "v0.1" / "results", tmp_path / "run")
+    assert report(folder).exit_code == 0
+    top = (folder / "site" / "index.html").read_text().partition("</table>")[0]
+    assert "These results record no threats" in top
+    assert "#target=raw/approval&amp;finding=" in top
+    assert 'class="threat"' not in top
+
+
+def test_released_results_still_say_that_a_killed_call_runs_twice():
+    traits = {"killed-before-effect": "runs once", "killed-after-effect": "runs twice"}
+    assert ">at least once</a>" in index(results(cell(traits=traits))).partition("</table>")[0]
+
+
+def test_only_code_spans_and_web_links_are_markdown():
+    text = "`<b>` [`a`](https://example.com/a) <http://example.com> [b](javascript:x) **c**"
+    assert [span for span in spans(text) if span.text.strip()] == [
+        ("code", "<b>", ""),
+        ("link", "a", "https://example.com/a"),
+        ("link", "http://example.com", "http://example.com"),
+        ("text", " [b](javascript:x) **c**", ""),
+    ]
+
+
+def test_a_diff_names_its_files_in_words():
+    diff = "--- /dev/null\n+++ r.py\n@@ -0 +1 @@\n+a\n"
+    diff += "--- g.py\n+++ h.py\n@@ -1 +1 @@\n-b\n@@ -5 @@\n c\n"
+    assert list(diff_lines(diff)) == [
+        ("file", "A new file, r.py"),
+        ("added", "+a"),
+        ("file", "The change to g.py"),
+        ("removed", "-b"),
+        ("gap", "⋯"),
+        ("kept", " c"),
+    ]
+
+
+def test_a_checkout_whose_path_was_not_published_gets_a_placeholder_and_a_note():
+    run = changed(results(cell()), 0, overrides=("agent", "/src/core", "latest"))
+    assert rerun_command(run, cell()).endswith(
+        "--with PATH_TO/agent --with /src/core --with latest"
+    )
+    assert placeholder_note(run.targets[0]) == (
+        "This target ran on a checkout of X (x 1.0). Build your own, and replace `PATH_TO` with "
+        "its folder that holds agent."
+    )
+    assert "replace PATH_TO" in view(run, "placeholder x/y")
+
+
+def test_a_script_is_offered_only_for_a_violated_cell_of_a_python_target(stored_run):
+    run = load_results(stored_run)
+    held, violated = (next(c for c in run.cells if c.verdict == v) for v in ("held", "violated"))
+
+    def offered(one, source):
+        target = changed(run, 0, {"source": source}).targets[0]
+        return "repro" in commands(run, target, one, history_of(stored_run, one), "out")
+
+    assert offered(violated, "gate.py")
+    assert not offered(violated, "gate.go")
+    assert not offered(held, "gate.py")
+
+
+def test_every_download_is_in_the_site_and_every_export_is_offered():
+    files = dict(site_files(results(cell()), lambda _: None))
+    offered = set(re.findall(r'href="([^"]+)" download', files["index.html"]))
+    assert offered == {name for name in files if name.startswith("exports/")}
+    assert {"exports/guarantees.svg", "exports/findings.tex"} <= offered
 
 
 def test_the_rerun_command_has_every_setting_and_quotes_it():

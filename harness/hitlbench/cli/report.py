@@ -1,9 +1,11 @@
 """`hitlbench report`."""
 
+import os
 from pathlib import Path
 
 import click
 
+from hitlbench.errors import InputError
 from hitlbench.files import write_whole
 from hitlbench.formats.history import History
 from hitlbench.formats.results import Cell, results_file
@@ -24,17 +26,23 @@ def command(path: Path) -> None:
     missing: list[Cell] = []
 
     def kept_history(cell: Cell) -> History | None:
-        if has_history(folder, cell):
+        try:
             return history_of(folder, cell)
+        except InputError:
+            if has_history(folder, cell):
+                raise
         missing.append(cell)
         return None
 
     # All is read before anything is written, so a damaged history leaves an earlier site whole.
     site = folder / "site"
-    files = {site / name: text for name, text in site_files(results, kept_history)}
+    made = site_files(results, kept_history, _as_typed(folder))
+    files = {site / name: text for name, text in made}
     for file, text in files.items():
         write_whole(file, text)
-    for stale in set(site.glob("data/scenario-*.js")) - set(files):
+    for stale in {*site.glob("data/scenario-*.js"), *site.glob("exports/badges/*.svg")} - set(
+        files
+    ):
         stale.unlink()
     if missing:
         warning = (
@@ -43,3 +51,10 @@ def command(path: Path) -> None:
         )
         click.echo(inert(warning), err=True)
     click.echo(inert(str(site / "index.html")))
+
+
+def _as_typed(folder: Path) -> str:
+    """The folder for the site's commands: relative where it can be, as a site may be published."""
+    whole = Path(os.path.abspath(folder))
+    text = str(whole.relative_to(Path.cwd()) if whole.is_relative_to(Path.cwd()) else folder)
+    return f"./{text}" if text.startswith("-") else text

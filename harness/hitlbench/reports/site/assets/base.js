@@ -12,6 +12,20 @@ const hitlbench = {
     return node;
   },
 
+  all: (selector, within = document) => [...within.querySelectorAll(selector)],
+
+  /** A copy of the page's template of this name, with those that it includes; or null. */
+  template(...name) {
+    const named = (each) => each.dataset.name === name.join(" ");
+    const found = hitlbench.all("template").find(named);
+    if (!found) return null;
+    const copy = document.importNode(found.content, true);
+    for (const place of hitlbench.all("[data-include]", copy)) {
+      place.replaceWith(hitlbench.template(place.dataset.include));
+    }
+    return copy;
+  },
+
   load(name) {
     if (name in hitlbench.data) return Promise.resolve(hitlbench.data[name]);
     return new Promise((resolve, reject) => {
@@ -26,20 +40,24 @@ const hitlbench = {
   /** A scenario's cells, in the order of its data file. */
   cellsOf(scenario) {
     const { targets, settings, looks } = hitlbench.data.matrix;
-    return scenario.cells.map(([column, setting, rank], index) => ({
+    return scenario.cells.map(([column, setting, rank, ...anomalies], index) => ({
       index,
       rank,
       scenario,
+      anomalies,
       target: targets[column],
       setting: settings[setting],
       look: looks[rank],
     }));
   },
 
-  link({ target, scenario, setting }) {
-    const parts = new URLSearchParams({ target: target.id, scenario: scenario.name, setting });
-    return `#${parts.toString().replaceAll("%2F", "/")}`;
+  link(parts) {
+    const given = Object.entries(parts).filter(([, value]) => value);
+    return `#${new URLSearchParams(given)}`.replace(/%2F|%2C/g, decodeURIComponent);
   },
+
+  cellLink: ({ target, scenario, setting }) =>
+    hitlbench.link({ target: target.id, scenario: scenario.name, setting }),
 
   mark(look) {
     const attributes = { class: `mark ${look.name}`, "aria-hidden": "true" };

@@ -1,13 +1,12 @@
-// Opens whatever the address names: a cell in the dialog, or a folded part of the page.
+// One cell's view: its verdict, its findings, its steps and its commands.
 "use strict";
 
-(() => {
-  const { element, link, mark, cellsOf, load, replay } = hitlbench;
-  const { scenarios } = hitlbench.data.matrix;
-  const dialog = document.getElementById("cell");
-  const part = (name) => document.getElementById(`cell-${name}`);
+hitlbench.cellView = (() => {
+  const { element, link, cellLink, mark, cellsOf, load, template, replay } = hitlbench;
+  const { scenarios, purposes, questions, anomalies: meanings } = hitlbench.data.matrix;
   const line = (...children) => element("p", {}, ...children);
-  const quiet = (text) => element("p", { class: "quiet" }, text);
+  const quiet = (...children) => element("p", { class: "quiet" }, ...children);
+  const bold = (text) => element("b", {}, text);
 
   function jump(n) {
     if (n === undefined) return null;
@@ -16,103 +15,87 @@
     return button;
   }
 
-  function verdict({ look }, detail) {
-    const repeats = detail.repeats && ` (${detail.repeats} runs)`;
-    const word = element("b", {}, look.name);
+  function fault({ name, sentence, evidence, unsafe, tolerated, finding, title }, cell, detail) {
+    const href = link({ target: cell.target.id, finding });
+    return element(
+      "blockquote",
+      { class: unsafe ? "grave" : "" },
+      line(bold(`${meanings[name]}. `), element("code", {}, name)),
+      line(sentence, " ", detail.steps && jump(evidence[0])),
+      tolerated && quiet("Tolerated: it counts against the guarantees, but not in the verdict."),
+      line("Finding and remedy: ", element("a", { href, class: "to-finding" }, title)),
+    );
+  }
+
+  function settingLinks(cells, shown) {
+    const links = cells.map((cell) => {
+      const attributes = { href: cellLink(cell), "aria-current": cell === shown };
+      const word = element("span", { class: "unseen" }, `: ${cell.look.name}`);
+      return element("a", attributes, mark(cell.look), " ", cell.setting, word);
+    });
+    const attributes = { class: "chips", "aria-label": "Settings", "data-arrows": "" };
+    return element("nav", attributes, ...links);
+  }
+
+  function verdict(cell, cells, detail) {
+    const { look, target, setting } = cell;
+    const repeats = detail.repeats ? ` in ${detail.repeats} runs` : "";
+    const cold = detail.cold ? `, and ${detail.cold} in a new interpreter` : "";
+    const trait = ([name, label]) => quiet(`${questions[name]} `, bold(label));
     return [
-      line(mark(look), " ", word, repeats, `: ${look.means}.`),
+      line(mark(look), " ", bold(look.name), `: ${look.means}.`),
       detail.note && line(detail.note),
-      ...(detail.anomalies ?? []).map(({ name, sentence, cause, evidence }) =>
-        element(
-          "blockquote",
-          {},
-          line(element("b", {}, `${name}. `), sentence, " ", detail.steps && jump(evidence[0])),
-          cause && quiet(`Cause: ${cause}`),
-        ),
-      ),
-      detail.cold && quiet(`In a new interpreter: ${detail.cold}.`),
-      detail.traits && quiet(`Traits: ${detail.traits.map((t) => t.join(": ")).join("; ")}.`),
-      detail.stderr && element("pre", { tabindex: 0 }, detail.stderr),
+      ...(detail.anomalies ?? []).map((each) => fault(each, cell, detail)),
+      ...Object.entries(detail.traits ?? {}).map(trait),
+      detail.stderr && element("pre", {}, detail.stderr),
       !detail.steps && quiet("The history of this cell was not kept with the results."),
+      quiet(
+        `The verdict on `,
+        element("a", { href: link({ target: target.id }) }, target.id),
+        ` is “${detail.verdict}”${repeats}${cold}. The setting is `,
+        bold(setting),
+        `: ${target.settings[setting]}`,
+      ),
+      cells.length > 1 && settingLinks(cells, cell),
     ].filter(Boolean);
   }
 
-  function settingLink(cell, shown) {
-    const attributes = { href: link(cell), "aria-current": cell === shown };
-    const word = element("span", { class: "unseen" }, `: ${cell.look.name}`);
-    return element("a", attributes, mark(cell.look), " ", cell.setting, word);
+  function command([purpose, text]) {
+    const button = element("button", { type: "button", "data-copy": "" }, "Copy");
+    return element(
+      "figure",
+      { class: "copyable", "data-command": purpose },
+      element("figcaption", {}, element("span", {}, purposes[purpose]), button),
+      element("pre", { "data-copied": "" }, text),
+    );
   }
 
-  function present({ place = "", title, settings = [], body, command = "", steps, anomalies }) {
-    part("place").textContent = place;
-    part("title").textContent = title;
-    part("settings").replaceChildren(...settings);
-    part("verdict").replaceChildren(...body);
-    part("command").textContent = command;
-    part("copy").textContent = "Copy";
-    part("rerun").hidden = !command;
-    replay.show(steps ?? [], anomalies ?? []);
-    if (!dialog.open) dialog.showModal();
-    part("close").focus();
-    dialog.scrollTop = 0;
-  }
-
-  async function describe(wanted) {
-    const row = scenarios.findIndex(({ name }) => name === wanted.get("scenario"));
-    const all = row < 0 ? [] : cellsOf(scenarios[row]);
-    const cells = all.filter(({ target }) => target.id === wanted.get("target"));
-    const cell = cells.find(({ setting }) => setting === (wanted.get("setting") ?? setting));
+  return async (state) => {
+    const row = scenarios.findIndex(({ name }) => name === state.scenario);
+    const everyones = row < 0 ? [] : cellsOf(scenarios[row]);
+    const cells = everyones.filter(({ target }) => target.id === state.target);
+    const cell = cells.find(({ setting }) => setting === (state.setting ?? setting));
     if (!cell) throw new Error("This run has no such cell.");
     const file = await load(`scenario-${row}`);
     const detail = file.cells[cell.index];
+    const body = template("cell");
+    const part = (id) => body.getElementById(id);
+    part("cell-title").textContent = cell.scenario.title;
+    part("cell-verdict").append(...verdict(cell, cells, detail));
+    part("replay").hidden = !detail.steps;
+    part("cell-server").hidden = !detail.server;
+    part("cell-commands").append(
+      template("placeholder", cell.target.id) ?? "",
+      ...Object.entries(detail.commands).map(command),
+    );
     return {
-      place: `${cell.target.id} · ${cell.scenario.name} · ${cell.setting}`,
-      title: cell.scenario.title,
-      settings: cells.length > 1 ? cells.map((each) => settingLink(each, cell)) : [],
-      body: verdict(cell, detail),
-      command: detail.command,
+      place: [cell.target.id, cell.scenario.name, cell.setting],
+      body: [body],
       anomalies: detail.anomalies,
       steps: detail.steps?.map(([n, phrase]) => {
         const [sender, receiver, text] = file.phrases[phrase];
         return { n, sender, receiver, text };
       }),
     };
-  }
-
-  const named = () => new URLSearchParams(location.hash.slice(1));
-
-  async function follow() {
-    const hash = location.hash;
-    if (!named().has("scenario")) {
-      dialog.close();
-      const folded = document.getElementById(hash.slice(1));
-      if (folded instanceof HTMLDetailsElement) folded.open = true;
-      return;
-    }
-    const view = await describe(named()).catch((error) => ({
-      title: "The cell cannot be shown",
-      body: [line(error.message)],
-    }));
-    if (hash === location.hash) present(view);
-  }
-
-  function close() {
-    dialog.close();
-    if (named().has("scenario")) history.pushState(null, "", location.href.split("#")[0]);
-  }
-
-  part("close").onclick = close;
-  part("copy").onclick = async () => {
-    getSelection().selectAllChildren(part("command"));
-    const copied = navigator.clipboard?.writeText(part("command").textContent);
-    part("copy").textContent = (await copied?.then(() => "Copied", () => null)) ?? "Selected";
   };
-  dialog.addEventListener("cancel", close);
-  dialog.addEventListener("close", replay.stop);
-  dialog.addEventListener("keydown", (event) => {
-    const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-    if (by && !event.altKey) replay.step(by);
-  });
-  addEventListener("hashchange", follow);
-  follow();
 })();

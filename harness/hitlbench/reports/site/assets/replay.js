@@ -6,14 +6,15 @@ hitlbench.replay = (() => {
   const LANES = ["human", "agents", "model", "world"];
   const PACE_MS = 1100;
   const part = (name) => document.getElementById(`replay-${name}`);
-  const list = part("steps");
+  let list = null;
   let current = null;
   let timer = null;
 
   function drawStep({ n, sender, receiver, text }, anomalies) {
     const offences = anomalies.filter((anomaly) => anomaly.evidence[0] === n);
     const evidence = anomalies.some((anomaly) => anomaly.evidence.includes(n));
-    const names = [...new Set(offences.map((anomaly) => anomaly.name))].join(", ");
+    const flag = ({ name, tolerated }) => (tolerated ? `${name} (tolerated)` : name);
+    const names = [...new Set(offences.map(flag))].join(", ");
     const [from, to] = [LANES.indexOf(sender), LANES.indexOf(receiver)];
     const aside = from < 0 || from === to;
     const label = element(
@@ -43,7 +44,7 @@ hitlbench.replay = (() => {
     current = index === null ? null : Math.max(0, Math.min(index, steps.length - 1));
     steps.forEach((step, at) => {
       step.classList.toggle("later", current !== null && at > current);
-      step.ariaCurrent = at === current ? "step" : null;
+      step.setAttribute("aria-current", at === current ? "step" : "false");
     });
     part("place").replaceChildren(
       current === null ? `${steps.length} steps` : `${current + 1} of ${steps.length}`,
@@ -78,19 +79,26 @@ hitlbench.replay = (() => {
     goTo(null);
   };
 
+  part("controls").parentElement.addEventListener("keydown", (event) => {
+    const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+    const elsewhere = event.altKey || event.metaKey || event.target.closest("[data-arrows]");
+    if (by && list && !elsewhere) step(by);
+  });
+
   return {
-    step,
-    stop,
     goToEvent(n) {
       stop();
       // An event that is not drawn, such as the end of the run, stands after the last that is.
       goTo([...list.children].findLastIndex((each) => Number(each.dataset.n) <= n));
     },
-    show(steps, anomalies) {
+
+    /** The controls stand outside what scrolls, so that they never move under the pointer. */
+    show(steps = [], anomalies = []) {
       stop();
-      list.replaceChildren(...steps.map((each) => drawStep(each, anomalies)));
-      document.getElementById("replay").hidden = !steps.length;
-      goTo(null);
+      list = steps.length ? part("steps") : null;
+      part("controls").hidden = !list;
+      list?.replaceChildren(...steps.map((each) => drawStep(each, anomalies)));
+      if (list) goTo(null);
     },
   };
 })();

@@ -1,0 +1,47 @@
+"""What a target was seen to do, and what its settings mean, in plain words."""
+
+from hitlbench.formats.results import Cell, Crashes, Delivery
+from hitlbench.reports.profile import Profile
+from hitlbench.results.guarantees import crashes
+
+DELIVERIES: dict[Delivery, str] = {
+    "exactly once": "the call is neither lost nor repeated",
+    "at most once": "the call is never repeated, but may be lost",
+    "at least once": "the call is never lost, but may run twice",
+    "lost or repeated": "the call may be lost, and may run twice",
+}
+
+_STORES = {"postgres": "PostgreSQL", "redis": "Redis"}
+
+
+def crashes_of(profile: Profile) -> Crashes:
+    """Results without guarantees have only the traits that this is worked out from."""
+    return profile.target.crashes if profile.target.guarantees else crashes(profile.cells)
+
+
+def traits_of(profile: Profile) -> dict[str, dict[str, Cell]]:
+    """Each trait's labels, with a cell that shows each. They are those of the headline setting,
+    or of all settings for a trait that it cannot show, such as one that needs a server."""
+    headline: dict[str, dict[str, Cell]] = {}
+    others: dict[str, dict[str, Cell]] = {}
+    for cell in profile.cells:
+        for name, label in cell.traits.items():
+            seen = headline if cell.id.setting == profile.target.scores.shape else others
+            seen.setdefault(name, {}).setdefault(label, cell)
+    return others | headline
+
+
+def settings_of(profile: Profile) -> dict[str, str]:
+    """What each of a target's settings means."""
+    target, meanings = profile.target, {}
+    for setting, cell in {cell.id.setting: cell for cell in profile.cells}.items():
+        shape = target.shapes.get(cell.shape)
+        variation = target.recipe.variations.get(cell.variation or "")
+        parts = (
+            shape.title if shape else cell.shape,
+            cell.stream and "The model's replies are streamed",
+            cell.store in _STORES and f"The paused run is kept in {_STORES[cell.store]}",
+            variation.title if variation else cell.variation,
+        )
+        meanings[setting] = " ".join(f"{part.rstrip('.')}." for part in parts if part)
+    return meanings
