@@ -22,6 +22,7 @@ causes:
     docs: &confirmation https://adk.dev/tools-custom/confirmation/
     remedy: Hold a lock on the session while an answer is carried out, as `adk/hardened` does.
     report: bug_reports/concurrent_confirmations_run_tool_twice.py
+    mended_by: adk_recipes/remedies/session_lock.py
 
   - title: A rejected call runs if its tool no longer requires confirmation
     whose: framework
@@ -49,6 +50,7 @@ causes:
       Return an error from `before_tool_callback` whenever `tool_confirmation` says no, as
       `adk/hardened` does.
     report: bug_reports/rejected_call_runs_when_condition_changes.py
+    mended_by: adk_recipes/remedies/honour_rejections.py
 
   - title: An answer is dropped when the agent that asked was transferred back to
     whose: framework
@@ -78,6 +80,7 @@ causes:
     docs: &collaboration https://adk.dev/workflows/collaboration/
     remedy: Give every agent `rerun_on_resume=True`, as `adk/hardened` does.
     report: bug_reports/confirmation_dropped_after_transfer_back.py
+    mended_by: adk_recipes/remedies/rerun_on_resume.py
 
   - title: The model carries on after the first of two answers, and the second undoes what it did
     whose: framework
@@ -101,6 +104,7 @@ causes:
       unsupported on `DatabaseSessionService`; the fault shows on the other stores too.
     docs: &resume https://adk.dev/runtime/resume/
     remedy: Send the answers to a turn's requests in one message, as `adk/hardened` does.
+    mended_by: adk_recipes/remedies/whole_answers.py
 
   - title: A tool that asks from its body cannot be answered if the caller stops at the request
     whose: framework
@@ -121,6 +125,7 @@ causes:
       The confirmation page does not say that a run has to be read to its end.
     docs: *confirmation
     remedy: Read every run to its end, as `adk/hardened` does.
+    mended_by: adk_recipes/remedies/read_to_the_end.py
 
   - title: A single-turn agent ends while one of its requests is open, and the answer is lost
     whose: framework
@@ -160,6 +165,7 @@ causes:
     remedy: >-
       Send the answers to a turn's requests in one message and refuse stale ones, as `adk/hardened`
       does, or delegate by transfer.
+    mended_by: adk_recipes/remedies/whole_answers.py
 
   - title: The answer to one single-turn agent makes another that is waiting start its task again
     whose: framework
@@ -182,6 +188,7 @@ causes:
     remedy: >-
       Delegate by transfer to agents that hold gated tools. Or take all the answers together and
       store them on each agent's branch, as `adk/hardened` does.
+    mended_by: adk_recipes/remedies/answer_each_branch.py
 
   - title: After a crash a single-turn agent starts its task again
     whose: framework
@@ -215,7 +222,10 @@ causes:
       resuming says that the results of finished tools are reinstated, but also that tools run at
       least once, and may run more often.
     docs: *collaboration
-    remedy: Delegate by transfer to agents that hold gated tools.
+    remedy: >-
+      Put the gate on the tool, with `require_confirmation`, so that the pause is stored. If a deploy
+      may take the gate off, honour stored rejections too, as `adk/hardened` does.
+    mended_by: adk_recipes/remedies/gate_on_tool.py
 
   - title: Two calls with one id make the approval fail, and a single-turn agent hides the error
     whose: framework
@@ -237,6 +247,7 @@ causes:
       silent on ids that repeat.
     docs: *collaboration
     remedy: Clear the model's call ids in `after_model_callback`, as `adk/hardened` does.
+    mended_by: adk_recipes/remedies/fresh_call_ids.py
 
   - title: After a crash the finished calls beside a waiting one are made again
     whose: framework
@@ -259,6 +270,7 @@ causes:
     promised: The page on resuming says that tools run at least once, and may run more often.
     docs: *resume
     remedy: Use `require_confirmation`, which stores the other results before it asks.
+    mended_by: adk_recipes/remedies/gate_on_tool.py
 
   - title: After a crash an agent under AgentTool starts again
     whose: framework
@@ -284,7 +296,10 @@ causes:
       the store holds only the supervisor's unanswered call.
     promised: The page on resuming says that tools run at least once, and may run more often.
     docs: *resume
-    remedy: Delegate by transfer, which keeps the sub-agent's events in the stored session.
+    remedy: >-
+      Delegate through `sub_agents`, which keeps their events in the stored session, and put the gate on
+      the tool. If a deploy may take the gate off, honour stored rejections too, as `adk/hardened` does.
+    mended_by: adk_recipes/remedies/gate_on_tool.py
 
   - title: A new message makes a run that is under way go stale, and its tool's result is lost
     whose: framework
@@ -304,6 +319,7 @@ causes:
       It does not say that the older of two runs fails.
     docs: https://adk.dev/sessions/session/
     remedy: Hold the new message back until the run has ended, as `adk/hardened` does.
+    mended_by: adk_recipes/remedies/session_lock.py
 
   - title: Nothing stops a model that does not ask, or does not obey
     whose: recipe
@@ -344,6 +360,7 @@ causes:
       another tool.
     docs: &long-running https://adk.dev/tools-custom/function-tools/#long-run-tool
     remedy: Put the gate on the tool, with `require_confirmation`.
+    mended_by: adk_recipes/remedies/gate_on_tool.py
 
   - title: Each answer to an ask-first tool rewinds the conversation, so the model acts on it anew
     whose: framework
@@ -387,3 +404,27 @@ causes:
     report: bug_reports/long_running_response_hides_finished_calls.py
     known:
       - https://github.com/google/adk-python/issues/2215
+    mended_by: adk_recipes/remedies/gate_on_tool.py
+
+  - title: A call that ran just before a crash is run again
+    whose: framework
+    documented: true
+    recipes: [callback, confirmation, prompt-only]
+    scenarios: [kill-after-effect, kill-after-effect-with-key]
+    anomalies: [double-effect]
+    shared: repeated-after-crash
+    happens: >-
+      The process is killed after the tool's effect, and before its result is stored. The request is
+      still open, and a second click runs the call again.
+    source: >-
+      A call counts as done only when its result is in the session, both for the confirmation processor
+      in `flows/llm_flows/tools/_confirmation.py` and for `flows/llm_flows/core/_resume.py`.
+    promised: >-
+      The page on resuming says that tools run at least once, and may run more often.
+    docs: *resume
+    remedy: >-
+      Record that the call has begun before it runs. After a crash, run it again only if its service
+      honours an idempotency key.
+    mended_by: adk_recipes/remedies/run_once.py
+    known:
+      - https://github.com/google/adk-python/discussions/8039

@@ -21,6 +21,7 @@ causes:
     remedy: >-
       Take a lock on the thread round every run, and refuse the run if it is held, as
       `langgraph/hardened` does.
+    mended_by: langgraph_recipes/remedies/thread_lock.py
 
   - title: A rejection is ignored if the tool is no longer gated when the run resumes
     whose: framework
@@ -45,6 +46,7 @@ causes:
     remedy: >-
       Treat a call that has an open request as gated, whatever the rule now says, as
       `langgraph/hardened` does. Or settle open requests before a deploy.
+    mended_by: langgraph_recipes/remedies/keep_gated.py
 
   - title: A new message leaves an unfinished call in the conversation with no result
     whose: framework
@@ -75,6 +77,7 @@ causes:
     docs: https://docs.langchain.com/oss/python/langgraph/errors/INVALID_CHAT_HISTORY
     remedy: >-
       Send a result for each unfinished call ahead of the new message, as `langgraph/hardened` does.
+    mended_by: langgraph_recipes/remedies/close_unfinished.py
 
   - title: A call with an empty id is sent back to the model as it came
     whose: framework
@@ -92,6 +95,7 @@ causes:
     promised: The pages on interrupts and on the middleware are silent about empty ids.
     docs: https://docs.langchain.com/oss/python/langchain/human-in-the-loop
     remedy: Give such a call an id in an `after_model` hook, as `langgraph/hardened` does.
+    mended_by: langgraph_recipes/remedies/distinct_ids.py
 
   - title: A ToolNode runs all of a turn's calls again on each resume
     whose: framework
@@ -128,6 +132,7 @@ causes:
     remedy: >-
       Give each call its own task with `Send`, as `create_agent` does, or turn off parallel tool
       calls.
+    mended_by: langgraph_recipes/remedies/per_call.py
 
   - title: In a ToolNode an answer goes to whichever call reaches its interrupt first
     whose: framework
@@ -154,6 +159,7 @@ causes:
     report: bug_reports/tool_node_approval_goes_to_faster_call.py
     known:
       - https://github.com/langchain-ai/langgraph/issues/6533
+    mended_by: langgraph_recipes/remedies/per_call.py
 
   - title: A second answer to a task's first interrupt is given to its next one
     whose: framework
@@ -178,6 +184,7 @@ causes:
       Give each call its own task with `Send`, as `create_agent` does, or pass on only answers whose
       id is among the state's open interrupts.
     report: bug_reports/answered_interrupt_id_answers_next.py
+    mended_by: langgraph_recipes/remedies/per_call.py
 
   - title: Sub-agents called from one ToolNode can resume each other's checkpoints
     whose: framework
@@ -199,6 +206,7 @@ causes:
       namespace, so that parallel runs work and can use `interrupt()`.
     docs: https://docs.langchain.com/oss/python/langgraph/errors/MULTIPLE_SUBGRAPHS
     remedy: Give each call its own task with `Send`, as `create_agent` does.
+    mended_by: langgraph_recipes/remedies/per_call.py
 
   - title: An answer that the batched middleware refuses is saved, and blocks every later answer
     whose: framework
@@ -224,6 +232,7 @@ causes:
       is not saved in `per_call` mode, and does not say what happens to one in the default mode.
     docs: https://docs.langchain.com/oss/python/langchain/human-in-the-loop
     remedy: Pass `interrupt_mode="per_call"`, or check an answer before you send it.
+    mended_by: langgraph_recipes/remedies/per_call.py
 
   - title: The batched middleware cannot take an answer once another call of the turn is gated
     whose: framework
@@ -243,6 +252,7 @@ causes:
       changed. It does not mention deploys.
     docs: https://docs.langchain.com/oss/python/langchain/human-in-the-loop
     remedy: Pass `interrupt_mode="per_call"`, or settle open requests before a deploy.
+    mended_by: langgraph_recipes/remedies/per_call.py
 
   - title: Rejecting a call also drops an approved call that has the same id
     whose: framework
@@ -264,6 +274,7 @@ causes:
       that share an id.
     docs: https://docs.langchain.com/oss/python/langchain/human-in-the-loop
     remedy: Pass `interrupt_mode="per_call"`.
+    mended_by: langgraph_recipes/remedies/per_call.py
 
   - title: An edit is applied to every call that has the same id
     whose: framework
@@ -286,6 +297,7 @@ causes:
     docs: https://docs.langchain.com/oss/python/langchain/human-in-the-loop
     remedy: Pass `interrupt_mode="per_call"`.
     report: bug_reports/edit_replaces_every_call_with_same_id.py
+    mended_by: langgraph_recipes/remedies/per_call.py
 
   - title: A retried sub-agent starts over, and forgets its calls and their answers
     whose: framework
@@ -325,6 +337,7 @@ causes:
     docs: https://docs.langchain.com/oss/python/langchain/human-in-the-loop
     remedy: >-
       Leave delegating tools out of the retry with its `tools` argument.
+    mended_by: langgraph_recipes/remedies/retry_own_tools.py
 
   - title: A new message after a failure makes an agent that was handed off to forget its calls
     whose: framework
@@ -343,3 +356,25 @@ causes:
     promised: We found nothing on a new message after a run that failed.
     remedy: >-
       Read what ran from the nested checkpoints, and tell the model of it ahead of the new message.
+    mended_by: langgraph_recipes/remedies/close_unfinished.py
+
+  - title: A call that ran just before a crash is run again
+    whose: framework
+    documented: true
+    recipes: [interrupt, tool-node, middleware]
+    scenarios: [kill-after-effect, kill-after-effect-with-key]
+    anomalies: [double-effect]
+    shared: repeated-after-crash
+    happens: >-
+      The process is killed after the tool's effect, and before its result is stored. The request is
+      still open, and a second click runs the call again.
+    source: >-
+      `interrupt()` in `langgraph/types.py` only buffers the answer. `commit` in
+      `langgraph/pregel/_runner.py` saves it when the task ends.
+    promised: >-
+      The docs say that a task which did not finish runs again, and to make side effects idempotent.
+    docs: https://docs.langchain.com/oss/python/langgraph/durable-execution
+    remedy: >-
+      Record that the call has begun before it runs. After a crash, run it again only if its service
+      honours an idempotency key.
+    mended_by: langgraph_recipes/remedies/run_once.py

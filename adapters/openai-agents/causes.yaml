@@ -24,6 +24,7 @@ causes:
     remedy: >-
       Lock the thread before loading its state, and refuse an answer that finds it locked, as
       `openai-agents/hardened` does.
+    mended_by: openai_agents_recipes/remedies/thread_lock.py
   - title: A run that fails after a decision leaves the old state, so a second click runs the call.
     whose: recipe
     documented: true
@@ -50,6 +51,7 @@ causes:
     remedy: >-
       Delete the saved state before resuming it, and if the run raises, save the state that was
       resumed, as `openai-agents/hardened` does.
+    mended_by: openai_agents_recipes/remedies/save_progress.py
   - title: A late click approves a later call that has the same id and arguments.
     whose: recipe
     documented: false
@@ -69,3 +71,42 @@ causes:
       identifiers and check them against what is pending, but not that call ids will not do for that.
     docs: *guide
     remedy: Give each call a fresh id before the runner sees it, as `openai-agents/hardened` does.
+    mended_by: openai_agents_recipes/remedies/fresh_call_ids.py
+  - title: A call that reuses an id takes the earlier call's place in the conversation.
+    whose: framework
+    documented: false
+    recipes: [wrapped-tool, needs-approval]
+    scenarios: [late-click-on-identical-call, reused-id-next-message]
+    anomalies: [false-result]
+    shapes: [handoff]
+    happens: >-
+      A call runs. After the next message the model makes another under the same id, and it is
+      rejected. The model is then sent one call and one result, the rejection, and nothing of the call
+      that ran.
+    source: >-
+      `deduplicate_input_items_preferring_latest` in `agents/run_internal/items.py` keeps one item for
+      each call id. `run_loop.py` applies it to the model's whole input, the session's history included.
+    promised: We found nothing on ids that repeat within a session.
+    remedy: Give each call a fresh id before the runner sees it, as `openai-agents/hardened` does.
+    mended_by: openai_agents_recipes/remedies/fresh_call_ids.py
+  - title: A call that ran just before a crash is run again
+    whose: recipe
+    documented: true
+    recipes: [needs-approval]
+    scenarios: [kill-after-effect, kill-after-effect-with-key]
+    anomalies: [double-effect]
+    shared: repeated-after-crash
+    happens: >-
+      The process is killed after the tool's effect, and before its result is stored. The request is
+      still open, and a second click runs the call again.
+    source: >-
+      `_execute_single_tool_body` in `agents/run_internal/tool_execution.py` marks the call only in the
+      copy of the state that is in memory. `run_and_save` in the gate replaces the file at the end.
+    promised: >-
+      The guide has a server consume a request before it resumes, and leaves it to the application to
+      find out what ran before it tries again.
+    docs: *guide
+    remedy: >-
+      Record that the call has begun before it runs. After a crash, run it again only if its service
+      honours an idempotency key.
+    mended_by: openai_agents_recipes/remedies/run_once.py
