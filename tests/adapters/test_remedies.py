@@ -19,7 +19,7 @@ from hitlbench.formats.suite import find_scenarios
 from hitlbench.runner.plan import CellPlan
 from hitlbench.runner.run import Run
 from hitlbench.targets.catalogue import select_targets
-from hitlbench.targets.known_causes import _remedy, gate_with_only
+from hitlbench.targets.remedy_diff import gate_with_only, remedy_of
 
 PACKAGES = {
     "langgraph": {"langgraph", "langchain", "langchain_core"},
@@ -107,7 +107,7 @@ def test_its_diff_applies_to_the_documented_gate_and_needs_no_other(framework, f
     gate = target.adapter.manifest.recipes[target.recipe.hardens].gate
     (tmp_path / gate).parent.mkdir(parents=True)
     shutil.copy(target.adapter.directory / gate, tmp_path / gate)
-    remedy = _remedy(target, file)
+    remedy = remedy_of(target, file)
     subprocess.run(["git", "apply", "-p0"], input=remedy.diff, text=True, cwd=tmp_path, check=True)
     assert (tmp_path / file).read_text() == remedy.code
     imported = {each for each in imports_in(tmp_path / gate) if each.startswith(".")}

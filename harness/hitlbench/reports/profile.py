@@ -1,7 +1,7 @@
 """All that a comparison says of one target, worked out from its cells."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from hitlbench.checks.traits import QUESTIONS
@@ -17,8 +17,12 @@ Bar = list[tuple[Grade, int]]
 class Profile:
     target: TargetResult
     cells: tuple[Cell, ...]
-    problems: tuple[Problem, ...]
-    """The worst comes first."""
+    results: Results = field(compare=False, repr=False)
+
+    @cached_property
+    def problems(self) -> list[Problem]:
+        """The worst comes first."""
+        return problems(self.results, self.target)
 
     @property
     def id(self) -> str:
@@ -54,13 +58,17 @@ class Profile:
             [cell for cell in self.cells if any(a.name == anomaly for a in cell.anomalies)]
         )
 
-    def observed(self, trait: str) -> dict[str, Cell]:
-        """Each label that the trait got in the headline shape, with a cell that shows it."""
-        labels: dict[str, Cell] = {}
-        for cell in self.headline.values():
-            if trait in cell.traits:
-                labels.setdefault(cell.traits[trait], cell)
-        return labels
+    @cached_property
+    def traits(self) -> dict[str, dict[str, Cell]]:
+        """Each trait's labels, with a cell that shows each. They are those of the headline setting,
+        or of all settings for a trait that it cannot show, such as one that needs a server."""
+        headline: dict[str, dict[str, Cell]] = {}
+        others: dict[str, dict[str, Cell]] = {}
+        for cell in self.cells:
+            for name, label in cell.traits.items():
+                seen = headline if cell.id.setting == self.target.scores.shape else others
+                seen.setdefault(name, {}).setdefault(label, cell)
+        return others | headline
 
     @property
     def compliance_bar(self) -> Bar:
@@ -83,9 +91,8 @@ class Profile:
 
 def profiles(results: Results) -> list[Profile]:
     return [
-        Profile(target, cells, tuple(problems(results, target)))
+        Profile(target, tuple(cell for cell in results.cells if cell.target == target.id), results)
         for target in results.targets
-        for cells in [tuple(cell for cell in results.cells if cell.target == target.id)]
     ]
 
 

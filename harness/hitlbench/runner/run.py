@@ -39,7 +39,7 @@ from hitlbench.runner.cell import unplayed
 from hitlbench.runner.cell_runner import CellRunner
 from hitlbench.runner.plan import CellPlan
 from hitlbench.targets.catalogue import Target
-from hitlbench.targets.known_causes import Known, gate_of, known_of
+from hitlbench.targets.known_causes import Known, known_of
 
 
 def default_jobs() -> int:
@@ -209,7 +209,7 @@ class Run:
             scores=score([first], target.shapes),
             recipe=target.recipe,
             shapes={name: adapter.manifest.shapes[name] for name in target.shapes},
-            code=(adapter.directory / gate_of(target)).read_text("utf-8", "replace"),
+            code=(adapter.directory / target.gate).read_text("utf-8", "replace"),
             overrides=overrides,
             flags=()
             if adapter.directory.parent == ADAPTERS

@@ -41,6 +41,11 @@ class Target:
         return self.adapter.manifest.recipes[self.name]
 
     @property
+    def gate(self) -> str:
+        """The file that a user would paste."""
+        return self.recipe.gate or self.recipe.source
+
+    @property
     def shapes(self) -> tuple[str, ...]:
         return self.recipe.shapes or tuple(self.adapter.manifest.shapes)
 

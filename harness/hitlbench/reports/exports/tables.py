@@ -114,7 +114,7 @@ def _traits(results: Results) -> Table:
         (p.id, question, "; ".join(labels))
         for p in profiles(results)
         for name, question in traits.items()
-        if (labels := p.observed(name))
+        if (labels := p.traits.get(name))
     ]
     return Table(("target", "trait", "observed"), rows)
 

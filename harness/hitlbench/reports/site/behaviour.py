@@ -1,6 +1,6 @@
 """What a target was seen to do, and what its settings mean, in plain words."""
 
-from hitlbench.formats.results import Cell, Crashes, Delivery
+from hitlbench.formats.results import Crashes, Delivery
 from hitlbench.reports.profile import Profile
 from hitlbench.results.guarantees import crashes
 
@@ -17,18 +17,6 @@ _STORES = {"postgres": "PostgreSQL", "redis": "Redis"}
 def crashes_of(profile: Profile) -> Crashes:
     """Results without guarantees have only the traits that this is worked out from."""
     return profile.target.crashes if profile.target.guarantees else crashes(profile.cells)
-
-
-def traits_of(profile: Profile) -> dict[str, dict[str, Cell]]:
-    """Each trait's labels, with a cell that shows each. They are those of the headline setting,
-    or of all settings for a trait that it cannot show, such as one that needs a server."""
-    headline: dict[str, dict[str, Cell]] = {}
-    others: dict[str, dict[str, Cell]] = {}
-    for cell in profile.cells:
-        for name, label in cell.traits.items():
-            seen = headline if cell.id.setting == profile.target.scores.shape else others
-            seen.setdefault(name, {}).setdefault(label, cell)
-    return others | headline
 
 
 def settings_of(profile: Profile) -> dict[str, str]:

@@ -52,7 +52,7 @@ def _page(
         doubts=[note for note in caveats(results) if note not in warnings],
         features=feature_rows(everyone),
         questions=trait_questions(results),
-        traits={p.id: behaviour.traits_of(p) for p in everyone},
+        traits={p.id: p.traits for p in everyone},
         crashes={p.id: behaviour.crashes_of(p) for p in everyone},
         mendings=hardening.mendings(results, index),
         exports=exports,
