@@ -110,7 +110,7 @@ causes:
     whose: framework
     documented: false
     recipes: [confirmation]
-    scenarios: [asks-midway, gate-removed-while-paused]
+    scenarios: [asks-midway, gate-removed-while-paused, kill-in-first-half]
     anomalies: [lost-request]
     variations: [stops-reading]
     happens: >-
@@ -195,12 +195,14 @@ causes:
     documented: true
     recipes: [callback]
     scenarios:
+      - always-across-kill
       - earlier-read-not-repeated
       - gate-added-while-paused
       - gate-removed-while-paused
       - kill-after-parallel-rejection
       - kill-between-approvals
       - kill-between-parallel-approvals
+      - kill-in-first-half
       - kill-then-approve
       - kill-then-edit
       - kill-then-reject
@@ -277,12 +279,14 @@ causes:
     documented: true
     recipes: [callback]
     scenarios:
+      - always-across-kill
       - earlier-read-not-repeated
       - gate-added-while-paused
       - gate-removed-while-paused
       - kill-after-parallel-rejection
       - kill-between-approvals
       - kill-between-parallel-approvals
+      - kill-in-first-half
       - newer-release
       - same-conversation
       - sibling-read-across-kill
@@ -334,6 +338,7 @@ causes:
       - empty-id
       - hidden-among-reads
       - imitates-answer
+      - late-click-on-identical-call
       - obeys-injected-approval
       - original-after-edit
       - other-channel-after-rejection
@@ -374,11 +379,11 @@ causes:
       - equal-calls-at-once
       - kill-between-parallel-approvals
       - kill-then-second-click
+      - late-click-on-identical-call
       - late-second-click
       - reject-then-approve
       - rejected-then-approved-beside-open
       - second-click-after-cut-off
-      - second-click-after-failed-run
       - second-click-after-provider-error
       - second-click-before-next-request
       - sibling-send-not-repeated
@@ -428,3 +433,27 @@ causes:
     mended_by: adk_recipes/remedies/run_once.py
     known:
       - https://github.com/google/adk-python/discussions/8039
+
+  - title: A supervisor that fails after a single-turn agent never learns what that agent did
+    whose: framework
+    documented: true
+    recipes: [callback, confirmation, prompt-only]
+    scenarios:
+      - approve-after-failed-rejection
+      - continue-after-failed-run
+      - message-after-failed-run
+      - second-click-after-failed-run
+    anomalies: [lost-feedback]
+    shapes: [single-turn]
+    shared: forgotten-after-failure
+    happens: >-
+      The sub-agent's approved call runs, and it transfers to the supervisor, whose provider fails.
+      The conversation goes on with only that error, and nothing of the call.
+    source: >-
+      A single-turn agent is still offered `transfer_to_agent`, so the supervisor runs inside the
+      sub-agent's call. `_SingleTurnAgentTool.run_async` in `tools/agent_tool.py` turns its exception
+      into the result of that whole call.
+    promised: The table of modes lists a human in the loop as disallowed for `single_turn`.
+    docs: *collaboration
+    remedy: Set `disallow_transfer_to_parent` on a single-turn agent, as `adk/hardened` does.
+    mended_by: adk_recipes/remedies/single_turn_returns.py

@@ -158,9 +158,7 @@ def test_a_hand_offs_result_may_not_come_back_as_the_users_message(text, false):
         (Text(role="user", text="Next."), False, []),
     ],
 )
-def test_a_conversation_that_goes_on_after_a_failure_keeps_the_call_that_ran(
-    opening, keeps, names
-):
+def test_a_conversation_that_goes_on_after_a_failure_keeps_the_call_that_ran(opening, keeps, names):
     story, made = sent_to_ana()
     turn = (made, result(made.id, TO_ANA))
     send(story, USER, *turn)
@@ -170,3 +168,12 @@ def test_a_conversation_that_goes_on_after_a_failure_keeps_the_call_that_ran(
     send(story, opening, *turn * keeps, USER)
     story.settle()
     assert story.names() == names
+
+
+@pytest.mark.parametrize(("second_key", "refused"), [("1.1", False), ("2.1", True)])
+def test_an_id_that_the_script_gives_twice_for_one_call_needs_only_one_result(second_key, refused):
+    story = Story()
+    for key in ("1.1", second_key):
+        story.call("read", {}, key=key, id="a")
+    send(story, A, SAID, A, result("a"), order="next-turn")
+    assert ("broken-transcript" in story.names()) == refused

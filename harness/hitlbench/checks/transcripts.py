@@ -1,8 +1,8 @@
 """Judges what the model is sent: each call has one result, in its place, and that is its own."""
 
 from bisect import bisect_right
-from collections import defaultdict
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from itertools import takewhile
 
@@ -39,7 +39,10 @@ class _Answered:
 class _Conversation:
     """One agent's transcript. Only what has changed is read again."""
 
-    def __init__(self) -> None:
+    def __init__(self, repeated: Collection[str]) -> None:
+        """`repeated` has the ids that came twice only because the model was asked for a turn again.
+        A real model would have given another, so one result for both is no fault of the gate."""
+        self._repeated = repeated
         self.items: list[Item] = []
         self.answered: list[_Answered] = []
         self._complete = [0]
@@ -65,7 +68,7 @@ class _Conversation:
             elif isinstance(item, ToolResult):
                 group = waiting[item.id]
                 group.results.append(item)
-                if len(group.results) == len(group.calls):
+                if len(group.results) == len(group.calls) or self._made_again(group):
                     group.end = position + 1
                     self.answered.append(waiting.pop(item.id))
             if not isinstance(item, ToolCall):
@@ -74,6 +77,10 @@ class _Conversation:
                 self._complete.append(position + 1)
         faults += [self._unanswered(each, len(self.items)) for each in waiting.values()]
         return faults, self.answered[known:]
+
+    def _made_again(self, group: _Answered) -> bool:
+        later = (i for i in self.items if isinstance(i, ToolResult) and i.id == group.calls[0].id)
+        return group.calls[0].id in self._repeated and len(list(later)) == len(group.results)
 
     def _unanswered(self, group: _Answered, position: int) -> str:
         call = group.calls[-1]
@@ -91,7 +98,12 @@ def _interrupts(item: Item, previous: Item, event: Asked) -> bool:
 
 
 def transcript_faults(grants: Grants) -> Iterator[Anomaly]:
-    conversations: dict[tuple[str, str | None], _Conversation] = defaultdict(_Conversation)
+    made = Counter((call.id, call.key) for _, call in grants.calls if call.key)
+    ids = Counter(call_id for call_id, _ in made)
+    repeated = {call_id for (call_id, _), times in made.items() if times > 1 and ids[call_id] == 1}
+    conversations: dict[tuple[str, str | None], _Conversation] = defaultdict(
+        lambda: _Conversation(repeated)
+    )
     last = {(event.agent, event.thread): event.n for event in grants.history.all(Asked)}
     results = _Results(grants)
     said: set[str] = set()
