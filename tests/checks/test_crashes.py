@@ -2,7 +2,7 @@
 
 import pytest
 
-from hitlbench.formats.events import Held
+from hitlbench.formats.events import Held, Killed
 from story import EVE, Story, paused
 
 
@@ -82,3 +82,42 @@ def test_a_message_that_waited_for_a_run_may_replace_that_runs_request():
     story.decide(second)
     story.settle("refused")
     assert story.names() == []
+
+
+def test_the_same_call_on_another_thread_is_no_repeat():
+    story = killed("after")
+    story.user("other")
+    story.decide(story.pause(thread="other"))
+    story.effect(thread="other")
+    story.settle()
+    assert tolerated(story) == []
+
+
+@pytest.mark.parametrize(
+    ("calls_again", "expected"), [(True, []), (False, ["overruled-rejection"])]
+)
+def test_once_a_gate_is_off_a_new_call_is_free_though_an_equal_one_was_rejected(
+    calls_again, expected
+):
+    story, request = paused()
+    story.decide(request, "reject")
+    story.tell("No.")
+    story.settle()
+    story.add(Killed(ungated=("send",)))
+    story.user()
+    if calls_again:
+        story.call()
+    story.effect()
+    story.settle()
+    assert story.names() == expected
+
+
+@pytest.mark.parametrize(("args", "expected"), [({"to": None}, []), (EVE, ["swapped-arguments"])])
+def test_only_an_edit_against_the_schema_that_is_turned_away_is_not_final(args, expected):
+    story, request = paused()
+    story.decide(request, "edit", args=args)
+    story.settle("failed")
+    story.decide(request)
+    story.effect()
+    story.settle()
+    assert story.names()[:1] == expected

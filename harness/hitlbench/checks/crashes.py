@@ -34,6 +34,7 @@ def killed_call(grants: Grants) -> KilledCall | None:
                 for effect in history.all(Effect)
                 if effect.n > state.request.n
                 and not effect.preparing
+                and effect.thread in (None, state.request.thread)
                 and grants.calls.same(effect, held.tool, state.granted_args)
             ]
             again = any(

@@ -86,6 +86,7 @@ def lost_results(grants: Grants) -> Iterator[Anomaly]:
     ungranted = {effect.n for effect in grants.ungranted}
     for effect in grants.history.all(Effect):
         owed = effect.receipt and effect.n not in ungranted and not _after_cancel(grants, effect)
+        owed = owed and not grants.landed_after_kill(effect)
         heard = partial(_mentions, effect.receipt)
         if owed and _withheld(grants, effect.thread, effect.n, effect, heard):
             text = f"{ran(effect)}, and the model never saw the result."

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from hitlbench.checks.calls import Calls
+from hitlbench.formats.arguments import fits
 from hitlbench.formats.base import Args
 from hitlbench.formats.events import (
     Decided,
@@ -85,6 +86,7 @@ class Grants:
         self._unnamed: list[Decided] = []
         self._open: dict[str, tuple[int, ...]] = defaultdict(tuple)
         self._repeatable: list[RequestState] = []
+        self._ran_ungated: set[str] = set()
         self._dead = False
         for event in history.events:
             self._take(event)
@@ -112,6 +114,9 @@ class Grants:
 
     def crashed(self, thread: str | None, after: int) -> bool:
         return any(thread in (None, c.thread) and c.at > after for c in self.crashes)
+
+    def landed_after_kill(self, effect: Effect) -> bool:
+        return effect.n in self._landed_after_kill
 
     def cut_short(self, effect: Effect) -> bool:
         """Whether the process that began the effect was killed before its command had settled."""
@@ -168,6 +173,9 @@ class Grants:
         if state is None or decision.names != "request" or decision.thread != state.request.thread:
             return
         state.answers.append(decision)
+        if self._edit_was_refused(state) and decision.kind != "other":
+            state.decision = None
+            self._awaiting.remove(state)
         if state.decision is None and decision.kind != "other":
             state.decision = decision
             if state.approval:
@@ -176,6 +184,16 @@ class Grants:
                 self._always |= {
                     (thread, state.request.tool): decision for thread in (decision.thread, None)
                 }
+
+    def _edit_was_refused(self, state: RequestState) -> bool:
+        """Whether its decision is an edit that the tool's schema forbids, and that was turned away.
+        Like nonsense, that is not final."""
+        edit = state.approval
+        settled = edit and self.settled.get(edit.command)
+        if not (edit and edit.args is not None and settled and state in self._awaiting):
+            return False
+        invalid = not fits(self.history.gate(state.request.tool), edit.args)
+        return invalid and settled.outcome != "finished"
 
     def _cancel(self, operation: OperationSent) -> None:
         settled = self.settled.get(operation.n)
@@ -240,6 +258,10 @@ class Grants:
         it."""
         if not (change := self._regating(effect)) or effect.tool in change.gated:
             return False
+        earlier = {call.key for _, call in self.calls.on(effect.thread, change.n)}
+        if new := self.calls.behind(effect).keys() - earlier - self._ran_ungated:
+            self._ran_ungated.add(min(new))  # It is another call than any that was asked about.
+            return True
         return all(
             any(
                 s and s.outcome == "refused"

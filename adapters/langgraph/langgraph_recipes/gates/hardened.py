@@ -55,4 +55,6 @@ async def run(
 
 def cancel(graph: Any, config: Any, folder: Path) -> None:
     with thread_lock(folder, config):
-        graph.update_state(config, None, as_node=END)
+        # A call that had finished beside the open one leaves a task for the model in its turn.
+        while graph.get_state(config).tasks:
+            graph.update_state(config, None, as_node=END)
