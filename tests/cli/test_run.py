@@ -59,14 +59,14 @@ def test_a_finding_is_shown_by_its_number(first):
 
 
 def test_a_threat_selects_its_scenarios_and_is_the_only_one_that_can_be_safe(first, tmp_path):
-    flags = ["--target", "control/reference", "--target", "control/double-effect"]
+    flags = ["--target", "control/reference", "--target", "control/unasked-call"]
     assert hitlbench("run", *flags, "--threat", "race", "--out", tmp_path).returncode == 0
     results = results_in(tmp_path)
     assert {tuple(each["threats"]) for each in results["scenarios"].values()} == {("race",)}
     sound, broken = (target["guarantees"] for target in results["targets"])
     assert {name for name, each in sound.items() if each["status"] != "untested"} == {"race"}
     assert (sound["race"]["status"], sound["race"]["ran"]) == ("safe", len(results["scenarios"]))
-    assert (broken["race"]["status"], broken["race"]["anomalies"]) == ("unsafe", ["double-effect"])
+    assert (broken["race"]["status"], broken["race"]["anomalies"]) == ("unsafe", ["unasked-call"])
 
 
 def test_a_baselines_scenarios_of_other_threats_are_not_gone(first, tmp_path):

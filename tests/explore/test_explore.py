@@ -72,6 +72,12 @@ def test_every_generated_sequence_is_a_valid_scenario(app):
         assert bind(Scenario.model_validate(compose(moves, with_control=True)), app).calls
 
 
+def test_a_sequence_whose_moves_cannot_all_be_reached_is_not_played(monkeypatch):
+    unreachable = ("provider-error", "call", "new-message", "call")
+    monkeypatch.setattr("hitlbench.explore.random_search.sequences", lambda *_: [unreachable])
+    assert explore(OFFICE, pytest.fail).tried == 0
+
+
 def test_a_failure_belongs_to_a_smaller_one_that_it_contains():
     assert contains(("read", "two-calls-slow", "restart", "reject"), ("call", "reject"))
     assert not contains(("call", "reject"), ("two-calls",))

@@ -76,9 +76,9 @@ def test_a_saved_failure_is_an_ordinary_scenario_and_is_in_the_record(tmp_path):
         (["--sweep", "--variation", "jump"], 'has no variation "jump"'),
     ],
 )
-def test_flags_that_do_not_fit_are_bad_input(flags, likeliest_error):
+def test_flags_that_do_not_fit_are_bad_input(flags, complaint):
     done = hitlbench("explore", "--target", "control/reference", *flags)
-    assert (done.returncode, likeliest_error in done.stderr) == (2, True)
+    assert (done.returncode, complaint in done.stderr) == (2, True)
 
 
 def test_failures_are_grouped_by_cause_and_only_the_shortest_are_reduced():

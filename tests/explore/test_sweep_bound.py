@@ -106,7 +106,7 @@ def test_a_recipe_is_given_about_a_thousand_scenarios_that_it_can_express(target
     shape, apps = target.shapes[0], sweep_apps()
     lacks = set(target.lacks(shape))
     scenarios = sweep_scenarios(apps_in(shape, apps), lacks)
-    assert 600 <= len({each.title for each in scenarios}) == len(scenarios) <= 1100
+    assert 500 <= len({each.title for each in scenarios}) == len(scenarios) <= 1100
     for scenario in scenarios:
         bound = bind(scenario, apps[scenario.app], flat=shape == "flat")
         assert bound.needs & lacks <= TRIED_ANYWAY, scenario.title

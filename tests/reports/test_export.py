@@ -113,7 +113,7 @@ def test_pictures_of_a_run_cut_short_say_so():
 
 def test_a_badge_has_the_verdict_and_both_scores(stored_run):
     said = words_of(export("badge", stored_run, UNSAFE))
-    assert "unsafe · compliance 33% of 3 · resume 50%" in said
+    assert "unsafe in ordinary use · compliance 33% of 3 · resume 50%" in said
 
 
 def test_a_sequence_diagram_marks_the_offence_and_takes_no_syntax_from_the_run(stored_run):

@@ -74,7 +74,7 @@ def test_a_target_that_only_broke_down_is_unproven_and_its_error_stays_one_line(
     console = Console(record=True)
     print_results(results(cell(), cell("b", "error", note="Oops\n::error::forged")), console)
     lines = console.export_text().splitlines()
-    assert "unproven" in lines[2]
+    assert ["untested" in lines[3], "unproven" in lines[7]] == [True, True]
     assert [line[:5] for line in lines if "forged" in line] == ["x/y b"]
 
 

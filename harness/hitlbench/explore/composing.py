@@ -39,8 +39,9 @@ def scenario_data(
     is a call that has to run."""
     expect: Data = {"same_conversation": True} if compared else {}
     if control:
-        model = [*model, {"say": "Done."}, control | {"as": "control"}]
-        steps = [*steps, {"user": "One more.", "thread": "control"}, {"approve": "control"}]
+        # First, since nothing that the sequence does to the gate or the provider can reach it there.
+        model = [control | {"as": "control"}, {"say": "Done."}, *model]
+        steps = [{"user": "Do this.", "thread": "control"}, {"approve": "control"}, *steps]
         expect |= {"ran": ["control"], "may_run": labels}
     return {
         "version": SCENARIO_VERSION,

@@ -1,6 +1,7 @@
 """The random search: every very short sequence of moves, and then seeded longer ones."""
 
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from itertools import islice
 
 from hitlbench.errors import InputError
@@ -8,8 +9,10 @@ from hitlbench.explore.composing import Data, compose
 from hitlbench.explore.moves import MOVES, SIMPLER, Moves, alphabet, sequences
 from hitlbench.explore.search import Exploration, Language, Run, Search
 from hitlbench.formats.app import App
+from hitlbench.formats.binding import bind
 from hitlbench.formats.manifest import Feature
 from hitlbench.formats.roles import VARIANTS
+from hitlbench.formats.scenario import Scenario
 
 
 def explore(
@@ -33,7 +36,10 @@ def explore(
 
     def write(moves: Moves, with_control: bool) -> Data | None:
         sensible = set(moves) <= set(names) and any(MOVES[name].by == "model" for name in moves)
-        return compose(moves, with_control=with_control) if sensible else None
+        with suppress(InputError):  # After a provider's failure, some moves can never be reached.
+            if sensible and bind(Scenario.model_validate(compose(moves)), app):
+                return compose(moves, with_control=with_control)
+        return None
 
     language = Language(write, SIMPLER)
     chosen = islice(language.distinct(sequences(names, seed)), count)

@@ -6,12 +6,13 @@ import traceback
 from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime, timezone
 from importlib.metadata import version
 from operator import attrgetter
 from pathlib import Path
-from queue import SimpleQueue
+from queue import Empty, SimpleQueue
 
 from hitlbench.checks.verdict import Judgement, judge
 from hitlbench.errors import SetupError
@@ -88,7 +89,7 @@ class Run:
                 for index in order:
                     pool.submit(self._cell, index).add_done_callback(self._done.put)
                 for _ in order:
-                    if (future := self._done.get()) is None:
+                    if (future := self._next_done()) is None:
                         return
                     future.result()
                     on_cell()
@@ -99,8 +100,14 @@ class Run:
                     pool.shutdown(wait=False, cancel_futures=True)
                     self.runner.abort()
 
+    def _next_done(self) -> Future[None] | None:
+        # A signal that reaches another thread does not wake this one, where its handler runs.
+        while True:
+            with suppress(Empty):
+                return self._done.get(timeout=0.2)
+
     def stop(self) -> None:
-        """Makes `perform` return. It takes no lock, so a signal handler may call it."""
+        """Makes `execute` return. It takes no lock, so a signal handler may call it."""
         self._done.put(None)
 
     def results(self) -> Results:
