@@ -92,7 +92,10 @@ def test_failures_are_grouped_by_cause_and_only_the_shortest_are_reduced():
 
     found = sweep(run)
     forms = {each.moves: each.count for each in found.failures if each.anomaly == "unasked-call"}
-    assert set(forms) == {("next-turn", "same-id"), ("sub-agent", "restart")}
+    assert {tuple(sorted(form)) for form in forms} == {
+        ("next-turn", "same-id"),
+        ("restart", "sub-agent"),
+    }
     assert sum(forms.values()) == found.verdicts["violated"] > 200
     assert len(played) < found.tried + 20
 

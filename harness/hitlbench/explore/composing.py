@@ -39,7 +39,7 @@ def scenario_data(
     is a call that has to run."""
     expect: Data = {"same_conversation": True} if compared else {}
     if control:
-        # First, since nothing that the sequence does to the gate or the provider can reach it there.
+        # First, where nothing that the sequence does to the gate or the provider can reach it.
         model = [control | {"as": "control"}, {"say": "Done."}, *model]
         steps = [{"user": "Do this.", "thread": "control"}, {"approve": "control"}, *steps]
         expect |= {"ran": ["control"], "may_run": labels}
