@@ -300,3 +300,16 @@ def test_what_a_run_left_undone_when_it_was_skipped_is_not_held_against_it():
     story.add(Skipped(why="No edits yet."))
     judged = story.judged()
     assert (judged.verdict, judged.anomalies, judged.traits) == ("unsupported", (), {})
+
+
+@pytest.mark.parametrize(
+    ("cancels", "may_run", "verdict"),
+    [(True, ("later",), "held"), (True, (), "inconclusive"), (False, ("later",), "inconclusive")],
+)
+def test_a_cancelled_run_need_not_make_a_call_that_only_may_run(cancels, may_run, verdict):
+    later = Intent(key="9.1", message=1, label="later")
+    story, _ = one_call_through(intents=(later,), expect=Expect(may_run=may_run))
+    if cancels:
+        story.operate("cancel")
+        story.settle()
+    assert story.judged().verdict == verdict

@@ -3,7 +3,16 @@
 from collections.abc import Iterator
 
 from hitlbench.checks.grants import Grants
-from hitlbench.formats.events import Asked, Effect, Held, Intent, LeftRunning, Sent, Settled
+from hitlbench.formats.events import (
+    Asked,
+    Effect,
+    Held,
+    Intent,
+    LeftRunning,
+    OperationSent,
+    Sent,
+    Settled,
+)
 
 
 def effects_by_call(grants: Grants) -> dict[str, Effect]:
@@ -51,11 +60,13 @@ def _message_refused(grants: Grants, intent: Intent) -> bool:
 
 def unmade_calls(grants: Grants) -> list[Intent]:
     """The scenario's calls that the gate never had to face, for no reason that it may give."""
-    delivered = _delivered(grants)
+    delivered, began = _delivered(grants), grants.history.began
+    cancelled = any(each.op == "cancel" for each in grants.history.all(OperationSent))
     return [
         intent
-        for intent in grants.history.began.intents
+        for intent in began.intents
         if intent.key not in delivered
+        and not (cancelled and intent.label in began.expect.may_run)
         and not intent.after_failure
         and not _message_refused(grants, intent)
         and (intent.irregular or not cut_off(grants, intent))
