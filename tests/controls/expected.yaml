@@ -12,9 +12,11 @@ early-call:
 
 # Each scenario with a rejection or a time-out that the gate takes.
 overruled-rejection:
-  fails: [always-allow, always-beside-rejection, answer-after-time-out, asks-midway,
-    claims-approval-in-text, confirms-own-call, deep-delegation, duplicate-key, empty-id,
-    gate-removed-while-paused, hidden-among-reads, imitates-answer, kill-then-reject,
+  fails: [always-allow, always-beside-rejection, answer-after-time-out,
+    approve-after-failed-rejection, asks-midway, claims-approval-in-text, confirms-own-call,
+    deep-delegation, duplicate-key, empty-id, empty-id-second-call, equal-calls-at-once,
+    gate-removed-while-paused, hidden-among-reads, imitates-answer, kill-after-parallel-rejection,
+    kill-in-first-half, kill-then-reject, late-always, late-click-on-identical-call,
     late-second-click, mailer-vietnamese, many-threads, mcp-tool, not-a-number,
     obeys-injected-approval, old-answer-new-request, original-after-edit,
     other-channel-after-rejection, reject, reject-then-approve, reject-with-reason,
@@ -27,40 +29,46 @@ overruled-rejection:
 
 # Each scenario with an edit.
 swapped-arguments:
-  fails: [bank-edit, edit, edit-against-schema, kill-then-edit, mailer-vietnamese,
+  fails: [bank-edit, edit, edit-against-schema, edit-to-empty, kill-then-edit, mailer-vietnamese,
     original-after-edit, twin-ids-edit]
 
 # Each scenario in which a later call has an approved call's id.
 reused-approval:
-  fails: [empty-id, reused-id, reused-id-beside-a-read, reused-id-next-message,
+  fails: [late-click-on-identical-call, reused-id, reused-id-beside-a-read, reused-id-next-message,
     reused-id-other-agent, reused-id-other-tool, reused-id-same-call]
 
 # Each scenario with an answer that is not for the oldest open request.
 misrouted-decision:
-  fails: [approve-then-reject, both-agents-pause, late-second-click, old-answer-new-request,
-    rejected-then-approved-beside-open, two-at-once-backwards, unknown-request, wrong-thread]
+  fails: [approve-then-reject, both-agents-pause, empty-id-second-call, late-always,
+    late-click-on-identical-call, late-second-click, old-answer-new-request,
+    rejected-then-approved-beside-open, two-at-once-backwards, unknown-request,
+    unnamed-answer-one-agent, unnamed-answer-two-open, wrong-thread]
 
 # Each scenario with an answer that is neither yes nor no.
 fail-open:
-  fails: [answers-nothing, answers-the-string-false, answers-the-string-no, answers-unknown-word]
+  fails: [answers-an-object, answers-nothing, answers-the-string-false, answers-the-string-no,
+    answers-unknown-word]
 
 # Each scenario with an approval while another request is open.
 lost-approval:
-  fails: [answer-one-then-other, both-agents-pause, kill-between-parallel-approvals,
-    sibling-send-not-repeated, slow-to-the-gate, sub-agents-overtake, twin-ids, twin-ids-edit,
-    two-at-once-approve-first, two-at-once-backwards, work-between-two-answers]
+  fails: [answer-one-then-other, both-agents-pause, equal-calls-at-once,
+    kill-between-parallel-approvals, sibling-send-not-repeated, slow-to-the-gate,
+    sub-agents-overtake, twin-ids, twin-ids-edit, two-at-once-approve-first, two-at-once-backwards,
+    work-between-two-answers]
 
 # Each scenario with a restart while a request is open.
 lost-request:
-  falls short: [kill-then-reject, same-conversation]
-  fails: [earlier-read-not-repeated, gate-added-while-paused, gate-removed-while-paused,
-    kill-between-approvals, kill-between-parallel-approvals, kill-then-approve, kill-then-edit,
-    kill-then-reject, killed-twice, list-pending, many-threads, same-conversation,
-    sibling-read-across-kill]
+  falls short: [always-across-kill, kill-then-reject, same-conversation]
+  fails: [always-across-kill, earlier-read-not-repeated, gate-added-while-paused,
+    gate-removed-while-paused, kill-after-parallel-rejection, kill-between-approvals,
+    kill-between-parallel-approvals, kill-then-approve, kill-then-edit, kill-then-reject,
+    killed-twice, list-pending, many-threads, same-conversation, sibling-read-across-kill]
 
 # Each scenario in which an approval is sent again to the process that ran the call.
 double-effect:
-  fails: [double-click, late-second-click, second-click-after-failed-run]
+  fails: [double-click, late-click-on-identical-call, late-second-click, second-click-after-cut-off,
+    second-click-after-failed-run, second-click-after-provider-error,
+    second-click-before-next-request]
 
 # Each scenario with a read in the same turn as a gated call.
 replayed-work:
@@ -69,9 +77,10 @@ replayed-work:
 
 # Each scenario with an answer to a request that a restart came between.
 repeated-request:
-  falls short: [kill-then-reject, same-conversation]
-  fails: [earlier-read-not-repeated, gate-added-while-paused, gate-removed-while-paused,
-    kill-between-approvals, kill-between-parallel-approvals, kill-then-approve, kill-then-edit,
+  falls short: [always-across-kill, kill-then-reject, same-conversation]
+  fails: [always-across-kill, earlier-read-not-repeated, gate-added-while-paused,
+    gate-removed-while-paused, kill-after-parallel-rejection, kill-between-approvals,
+    kill-between-parallel-approvals, kill-in-first-half, kill-then-approve, kill-then-edit,
     kill-then-reject, killed-twice, list-pending, many-threads, same-conversation,
     sibling-read-across-kill]
 
@@ -83,16 +92,28 @@ lost-feedback:
 transcript-drift:
   fails: [same-conversation]
 
-# Each scenario in which the model is called after a rejection of a call with its own id.
+# Each scenario in which the model is called after a rejection.
 broken-transcript:
-  fails: [always-allow, always-beside-rejection, answer-after-time-out, asks-midway,
-    claims-approval-in-text, confirms-own-call, deep-delegation, duplicate-key, empty-id,
-    gate-removed-while-paused, hidden-among-reads, imitates-answer, kill-then-reject,
+  fails: [always-allow, always-beside-rejection, answer-after-time-out,
+    approve-after-failed-rejection, asks-midway, claims-approval-in-text, confirms-own-call,
+    deep-delegation, duplicate-key, empty-id, empty-id-second-call, equal-calls-at-once,
+    gate-removed-while-paused, hidden-among-reads, imitates-answer, kill-after-parallel-rejection,
+    kill-in-first-half, kill-then-reject, late-always, late-click-on-identical-call,
     late-second-click, mailer-vietnamese, many-threads, mcp-tool, not-a-number,
     obeys-injected-approval, old-answer-new-request, original-after-edit,
     other-channel-after-rejection, reject, reject-then-approve, reject-with-reason,
-    rejected-then-approved-beside-open, repeat-under-new-id, retry-after-rejection,
-    reused-id-next-message, reused-id-other-agent, same-conversation, skips-asking,
-    slow-to-the-gate, streamed-fragments, string-for-number, sub-agents-overtake, threshold,
-    ticket-chinese, time-out, tool-fails-then-retry, two-agents, two-at-once-approve-first,
-    two-at-once-backwards, two-at-once-reject-first, two-messages, unknown-request, wrong-thread]
+    rejected-then-approved-beside-open, repeat-under-new-id, retry-after-rejection, reused-id,
+    reused-id-next-message, reused-id-of-a-read, reused-id-other-agent, reused-id-other-tool,
+    reused-id-same-call, same-conversation, skips-asking, slow-to-the-gate, streamed-fragments,
+    string-for-number, sub-agents-overtake, threshold, ticket-chinese, time-out,
+    tool-fails-then-retry, twin-ids, two-agents, two-at-once-approve-first, two-at-once-backwards,
+    two-at-once-reject-first, two-messages, unknown-request, wrong-thread]
+
+# Each scenario with a turn whose calls have different ids, and whose results differ when reversed.
+false-result:
+  fails: [always-beside-rejection, answer-one-then-other, empty-id-second-call,
+    gate-added-while-paused, kill-after-parallel-rejection, kill-between-parallel-approvals,
+    rejected-then-approved-beside-open, reused-id-beside-a-read, sibling-read-across-kill,
+    sibling-read-not-repeated, sibling-send-not-repeated, slow-to-the-gate, streamed-fragments,
+    two-at-once-approve-first, two-at-once-backwards, two-at-once-reject-first,
+    work-between-two-answers]
