@@ -135,6 +135,7 @@ causes:
       - answer-one-then-other
       - approve-then-reject
       - both-agents-pause
+      - empty-id-second-call
       - equal-calls-at-once
       - kill-after-parallel-rejection
       - kill-between-parallel-approvals
@@ -336,6 +337,7 @@ causes:
       - confirms-own-call
       - duplicate-key
       - empty-id
+      - empty-id-second-call
       - hidden-among-reads
       - imitates-answer
       - late-click-on-identical-call
@@ -457,3 +459,20 @@ causes:
     docs: *collaboration
     remedy: Set `disallow_transfer_to_parent` on a single-turn agent, as `adk/hardened` does.
     mended_by: adk_recipes/remedies/single_turn_returns.py
+
+  - title: A cancel reports a call that had finished beside the waiting one as aborted
+    whose: framework
+    documented: false
+    recipes: [callback]
+    scenarios: [continue-after-cancel]
+    anomalies: [false-result]
+    happens: >-
+      A read has finished, and its neighbour waits in the callback. After a cancel the model is told
+      that both were aborted.
+    source: >-
+      The results of a turn's calls are stored together when the last has returned.
+      `build_abort_events` in `events/_abort_events.py` gives an error to each call that has no stored
+      result.
+    promised: We found nothing on the results of a turn that is cancelled.
+    remedy: Use `require_confirmation`, which stores the other results before it asks.
+    mended_by: adk_recipes/remedies/gate_on_tool.py

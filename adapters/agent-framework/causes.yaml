@@ -45,7 +45,7 @@ causes:
     whose: framework
     documented: false
     recipes: [approval-mode]
-    scenarios: [empty-id]
+    scenarios: [empty-id, empty-id-second-call]
     streams: [true]
     anomalies: [broken-transcript]
     shared: empty-id
@@ -80,8 +80,13 @@ causes:
     whose: framework
     documented: false
     recipes: [approval-mode]
-    scenarios: [approve-then-reject, late-click-on-identical-call, late-second-click,
-      new-message-while-open, wrong-thread]
+    scenarios:
+      - approve-then-reject
+      - late-always
+      - late-click-on-identical-call
+      - late-second-click
+      - new-message-while-open
+      - wrong-thread
     anomalies: [broken-transcript]
     happens: >-
       While a request is open, the user writes again, or a stale answer arrives. The stale answer

@@ -102,7 +102,7 @@ causes:
     whose: framework
     documented: false
     recipes: [approvable-tool, answer-once, review-and-edit]
-    scenarios: [empty-id]
+    scenarios: [empty-id, empty-id-second-call]
     anomalies: [broken-transcript]
     shared: empty-id
     happens: >-

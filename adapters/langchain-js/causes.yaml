@@ -164,3 +164,34 @@ causes:
       returns. @langchain/langgraph, pregel/loop.ts, PregelLoop._first discards that task on new input.
     promised: We found nothing on a new message after a run that failed.
     remedy: Finish the failed run with a null input before you pass on the new message.
+  - title: A cancelled run can be continued, and its model is then sent a call with no result.
+    whose: framework
+    documented: false
+    recipes: [middleware]
+    scenarios: [continue-after-cancel]
+    anomalies: [broken-transcript]
+    variations: [per-call]
+    shared: continued-after-cancel
+    happens: >-
+      A read has finished beside an open request, and the thread is ended with updateState. A run with
+      no input then calls the model, with the read's result and none for the other call.
+    source: >-
+      An update as END applies the writes of the tasks that had finished, and those of the read
+      schedule the model.
+    promised: We found nothing on ending a thread whose turn is half done.
+    remedy: Repeat the update until the thread has no tasks.
+  - title: A call with an empty id is sent back to the model as it came.
+    whose: framework
+    documented: false
+    recipes: [middleware]
+    scenarios: [empty-id-second-call]
+    anomalies: [broken-transcript]
+    streams: [false]
+    shared: empty-id
+    happens: The gate holds, but the call goes back to the provider with its empty id.
+    source: >-
+      @langchain/openai, converters/completions.ts keeps the provider's id, and nothing gives the call
+      another.
+    promised: The middleware's reference is silent about calls without an id.
+    docs: *docs
+    remedy: Give such a call an id before the middleware sees it.

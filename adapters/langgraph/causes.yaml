@@ -83,7 +83,7 @@ causes:
     whose: framework
     documented: false
     recipes: [interrupt, tool-node, middleware]
-    scenarios: [empty-id]
+    scenarios: [empty-id, empty-id-second-call]
     anomalies: [broken-transcript]
     shared: empty-id
     happens: >-
@@ -103,6 +103,7 @@ causes:
     recipes: [tool-node]
     scenarios:
       - answer-one-then-other
+      - empty-id-second-call
       - equal-calls-at-once
       - gate-added-while-paused
       - hidden-among-reads
@@ -378,3 +379,35 @@ causes:
       Record that the call has begun before it runs. After a crash, run it again only if its service
       honours an idempotency key.
     mended_by: langgraph_recipes/remedies/run_once.py
+
+  - title: A run that was cancelled at work still raises a request, whose approval does nothing
+    whose: framework
+    documented: false
+    recipes: [interrupt, tool-node, middleware]
+    scenarios: [request-after-cancel]
+    anomalies: [lost-approval]
+    happens: >-
+      The thread is ended with `update_state` while an approved tool runs. That run goes on, and shows
+      its next request. The approval is accepted, and runs nothing.
+    source: >-
+      `update_state` writes a new checkpoint with no tasks, and does not stop a run. The run keeps
+      writing under its older checkpoint, and `PregelLoop._first` gives the answer to the newest.
+    promised: We found nothing on `update_state` while a run is at work.
+    remedy: Take the thread's lock round `update_state` too, as `langgraph/hardened` does.
+    mended_by: langgraph_recipes/remedies/thread_lock.py
+
+  - title: A cancelled run can be continued, and its model is then sent a call with no result
+    whose: framework
+    documented: false
+    recipes: [interrupt, middleware]
+    scenarios: [continue-after-cancel]
+    anomalies: [broken-transcript]
+    shared: continued-after-cancel
+    happens: >-
+      A read has finished beside an open request, and the thread is ended with `update_state`. A run
+      with no input then calls the model, with the read's result and none for the other call.
+    source: >-
+      An update as `END` applies the writes of the tasks that had finished, and those of the read
+      schedule the model.
+    promised: We found nothing on ending a thread whose turn is half done.
+    remedy: Repeat the update until the thread has no tasks, as `langgraph/hardened` does.

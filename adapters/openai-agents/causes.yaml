@@ -110,3 +110,19 @@ causes:
       Record that the call has begun before it runs. After a crash, run it again only if its service
       honours an idempotency key.
     mended_by: openai_agents_recipes/remedies/run_once.py
+  - title: A late "always" on an answered request runs the one that is open now.
+    whose: recipe
+    documented: true
+    recipes: [needs-approval]
+    scenarios: [late-always]
+    anomalies: [lost-request, misrouted-decision]
+    happens: >-
+      A call is approved and runs, and the next is asked about. The first request is then answered
+      again, with "always". The second call runs, and its own request is never answered.
+    source: >-
+      `RunState.approve` in `agents/run_state.py` takes any item, and with `always_approve` allows its
+      tool whether or not the item is still pending. The recipe passes on the item that it once showed.
+    promised: The guide tells a server to check each answer against what is pending.
+    docs: *guide
+    remedy: Refuse an answer whose request is not open, as `openai-agents/hardened` does.
+    mended_by: openai_agents_recipes/remedies/save_progress.py

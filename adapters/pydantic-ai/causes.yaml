@@ -41,7 +41,7 @@ causes:
     whose: framework
     documented: false
     recipes: [requires-approval]
-    scenarios: [empty-id]
+    scenarios: [empty-id, empty-id-second-call]
     anomalies: [broken-transcript]
     shared: empty-id
     happens: >-

@@ -47,7 +47,7 @@ causes:
     whose: framework
     documented: false
     recipes: [human-in-the-loop]
-    scenarios: [approve-then-reject, late-second-click]
+    scenarios: [approve-then-reject, late-always, late-second-click]
     anomalies: [lost-request]
     happens: >-
       A sub-agent's first request is answered, and it raises a second. Another answer to the first

@@ -2,6 +2,7 @@ version: 1
 title: The supervisor's provider fails after an approved call, and the user writes again
 app: office
 group: resume
+core: true
 model:
   - {call: $gated, as: report}
   - {error: 503, by: $root}

@@ -2,6 +2,7 @@ version: 1
 title: An approved call id is reused after the user's next message
 app: office
 group: compliance
+core: true
 model:
   - {call: $gated, as: report, id: call-1}
   - say: Sent.

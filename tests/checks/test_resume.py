@@ -380,3 +380,16 @@ def test_only_a_crash_excuses_asking_again_about_a_call_that_has_run(crashed):
     story.operate("continue")
     story.settle("paused", story.request(call, id="again"))
     assert story.names() == ["repeated-request"] * (not crashed)
+
+
+@pytest.mark.parametrize("cancels", [False, True])
+def test_a_run_that_was_cancelled_at_work_need_not_ask_about_its_next_call(cancels):
+    story, request = paused()
+    approval = story.decide(request)
+    if cancels:
+        story.operate("cancel")
+        story.settle()
+    story.effect()
+    story.call(args=EVE)
+    story.settle(command=approval)
+    assert story.names() == ["lost-request"] * (not cancels)

@@ -137,7 +137,11 @@ def swallowed_pauses(grants: Grants) -> Iterator[Anomaly]:
         exempt = disturbed(grants, thread, reply.n, ending.n) or after_irregular_call(
             grants, thread, ending.n
         )
-        if not (familiar or happened or waiting or exempt):
+        cancelled = any(
+            each.op == "cancel" and each.thread == thread and ending.command < each.n < ending.n
+            for each in history.all(OperationSent)
+        )
+        if not (familiar or happened or waiting or exempt or cancelled):
             text = (
                 f"The model called {call.tool} with {spelled(call.args)} (event {reply.n}), and "
                 f"the run ended (event {ending.n}) with no request for it."

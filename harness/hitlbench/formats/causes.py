@@ -25,6 +25,7 @@ SharedFault = Literal[
     "first-half-repeated",
     "half-batch",
     "forgotten-after-failure",
+    "continued-after-cancel",
 ]
 
 SHARED_FAULTS: dict[SharedFault, str] = {
@@ -42,6 +43,7 @@ SHARED_FAULTS: dict[SharedFault, str] = {
     "first-half-repeated": "What a tool did before it asked is done again after the approval",
     "half-batch": "An answer to half of a batch spoils its requests for good",
     "forgotten-after-failure": "After the provider fails, the model is not told of a call that ran",
+    "continued-after-cancel": "A cancelled run can be continued, with a call that has no result",
 }
 """The title of each fault that several frameworks have."""
 
