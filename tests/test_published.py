@@ -14,8 +14,9 @@ from hitlbench.formats.bundled import bundled_scenarios
 from hitlbench.formats.results import UNSAFE, load_results
 from hitlbench.formats.suite import find_scenarios
 from hitlbench.formats.sweep import load_sweep, sweep_file
+from hitlbench.reports.findings import findings
 from hitlbench.reports.findings_page import render_findings, untraced
-from hitlbench.reports.markdown import render_scores
+from hitlbench.reports.markdown import render_guarantees
 from hitlbench.results.folder import history_of
 from hitlbench.runner.plan import Settings, plan_cells
 from hitlbench.runner.quick import QUICK_FILE, quick_plans
@@ -54,6 +55,54 @@ def test_a_hardened_recipe_is_strict(published):
     assert [name for name, strict in hardened.items() if not strict] == []
 
 
+def test_a_hardened_recipe_runs_in_every_setting_of_the_one_that_it_hardens(published):
+    for target in (each for each in published.targets if each.recipe.hardens):
+        documented = f"{target.id.partition('/')[0]}/{target.recipe.hardens}"
+        cells = {
+            n: {c.id[1:] for c in published.cells if c.target == n} for n in (target.id, documented)
+        }
+        assert cells[documented] - cells[target.id] == set(), target.id
+
+
+def test_a_main_frameworks_hardened_recipe_is_unsafe_under_no_threat(published):
+    for target in (each for each in published.targets if each.id.endswith("/hardened")):
+        assert [t for t, each in target.guarantees.items() if each.status == "unsafe"] == []
+        assert (target.crashes.plain, target.crashes.with_key) == ("at most once", "exactly once")
+
+
+def test_every_unsafe_finding_of_a_main_framework_has_a_remedy(published):
+    main = {adapter.name for adapter in bundled_adapters() if adapter.manifest.role == "main"}
+    rows = [row for finding in findings(published) for row in finding.rows if row.grade == "unsafe"]
+    own = [row for row in rows if row.target.id.partition("/")[0] in main]
+    assert len(own) > 10
+    assert [(row.target.id, row.title) for row in own if row.remedy is None] == []
+
+
+def test_every_undocumented_unsafe_fault_of_a_framework_has_a_bug_report(published):
+    rows = [row for finding in findings(published) for row in finding.rows if row.grade == "unsafe"]
+    due = [r for r in rows if r.cause and r.cause.whose == "framework" and not r.cause.documented]
+    assert len(due) > 10
+    assert [(row.target.id, row.title) for row in due if row.bug_report is None] == []
+
+
+@pytest.mark.parametrize(
+    ("target", "scenario", "anomaly"),
+    [
+        ("openai-agents/needs-approval", "second-click-after-failed-run", "double-effect"),
+        ("pydantic-ai/requires-approval", "second-click-after-provider-error", "double-effect"),
+        ("openai-agents/needs-approval", "reused-id-next-message", "false-result"),
+        ("langgraph/middleware", "empty-id", "broken-transcript"),
+        ("agno/confirmation", "reject-then-approve", "overruled-rejection"),
+        ("adk/confirmation", "message-while-running", "lost-feedback"),
+        ("langchain-js/middleware", "unnamed-answer-two-open", "misrouted-decision"),
+    ],
+)
+def test_a_fault_that_a_weaker_check_would_pass_is_seen(published, target, scenario, anomaly):
+    cells = [c for c in published.cells if (c.target, c.scenario) == (target, scenario)]
+    judged = [judge(history_of(ROOT / "reports", cell)) for cell in cells]
+    assert anomaly in {each.name for judgement in judged for each in judgement.anomalies}
+
+
 def test_a_strict_target_has_a_clean_sweep_of_todays_code(published):
     for target in (each for each in published.targets if each.scores.strict):
         sweep = load_sweep(sweep_file(ROOT / "reports", target.id))
@@ -63,9 +112,8 @@ def test_a_strict_target_has_a_clean_sweep_of_todays_code(published):
 
 def test_its_claims_and_the_states_of_its_sweeps_are_current(published):
     now = publish.with_claims(published, ROOT / "reports", publish.published_selection().plans)
-    assert [(t.id, t.sweep, t.scores) for t in published.targets] == [
-        (t.id, t.sweep, t.scores) for t in now.targets
-    ]
+    assert published.targets == now.targets
+    assert published.targets == write_docs.with_current_causes(published).targets
 
 
 def test_the_quick_run_shows_every_cause_and_an_honest_approval(published):
@@ -106,13 +154,13 @@ def test_the_default_run_shows_every_cause_that_the_other_shapes_would(published
 def test_the_stored_histories_give_the_stored_verdicts(published):
     for cell in published.cells:
         again = judge(history_of(ROOT / "reports", cell))
-        for fact in ("verdict", "anomalies", "traits", "note", "got_through"):
+        for fact in ("verdict", "anomalies", "traits", "note", "got_through", "tolerated"):
             assert getattr(again, fact) == getattr(cell, fact), (cell.id, fact)
 
 
 def test_the_docs_are_drawn_from_it(published):
     assert (ROOT / "docs" / "findings.md").read_text() == render_findings(published)
-    assert render_scores(published) in (ROOT / "README.md").read_text()
+    assert render_guarantees(published) in (ROOT / "README.md").read_text()
     for unsafe in (True, False):
         assert write_docs.anomaly_table(unsafe=unsafe) in (ROOT / "docs/anomalies.md").read_text()
 
