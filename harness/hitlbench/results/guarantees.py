@@ -110,7 +110,7 @@ def _doubt(
         return "some of its cells gave no verdict"
     if not any(cell.got_through for cell in cells):
         return "no approved call was seen to run"
-    return "its scenarios held, but it is not swept" if target.sweep == "not swept" else None
+    return "its scenarios held, but it has no finished sweep" if target.sweep == "not swept" else None
 
 
 def crashes(cells: Sequence[Cell]) -> Crashes:
