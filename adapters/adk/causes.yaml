@@ -310,7 +310,11 @@ causes:
     whose: framework
     documented: false
     recipes: [callback, confirmation, prompt-only]
-    scenarios: [message-while-running, new-message-while-open, old-answer-new-request]
+    scenarios:
+      - message-while-running
+      - new-message-while-open
+      - old-answer-new-request
+      - two-messages-both-open
     anomalies: [lost-feedback]
     happens: >-
       The user writes while an approved tool is running, or while the callback waits. That starts a
@@ -376,6 +380,7 @@ causes:
     scenarios:
       - answer-after-time-out
       - answer-one-then-other
+      - cancel-after-nonsense
       - click-while-running
       - double-click
       - equal-calls-at-once
@@ -476,3 +481,56 @@ causes:
     promised: We found nothing on the results of a turn that is cancelled.
     remedy: Use `require_confirmation`, which stores the other results before it asks.
     mended_by: adk_recipes/remedies/gate_on_tool.py
+
+  - title: A confirmation with the number 1 counts as a yes
+    whose: framework
+    documented: false
+    recipes: [confirmation]
+    scenarios: [answers-the-number-one]
+    anomalies: [fail-open]
+    shared: fail-open
+    happens: >-
+      The client sends 1 in place of true or false, and the tool runs. Null, an object and the words
+      "no" and "false" do not run it.
+    source: >-
+      `ToolConfirmation.confirmed` in `tools/tool_confirmation.py` is a plain `bool`, which pydantic
+      reads in its lax mode.
+    promised: The confirmation page asks for a yes or no. We found nothing on values of other types.
+    docs: *confirmation
+    remedy: Refuse an answer that is not true or false, as `adk/hardened` does.
+    mended_by: adk_recipes/remedies/whole_answers.py
+    report: bug_reports/number_counts_as_confirmation.py
+
+  - title: An invalid answer hides its request from a cancel, and a later yes runs the call
+    whose: recipe
+    documented: false
+    recipes: [confirmation]
+    scenarios: [cancel-after-nonsense]
+    anomalies: [overruled-rejection]
+    happens: >-
+      An answer fails validation, and the run is then cancelled. Nothing is rewound, and an approval
+      that comes later runs the call.
+    source: >-
+      The runner stores an answer before it is validated. `open_requests` in the gate takes any stored
+      answer to close its request, so `cancel` finds none to rewind past.
+    promised: We found nothing on an answer that fails validation.
+    docs: *confirmation
+    remedy: Check an answer before the runner stores it, as `adk/hardened` does.
+    mended_by: adk_recipes/remedies/whole_answers.py
+
+  - title: With requests open from two messages, the second answer hides the first call's result
+    whose: framework
+    documented: false
+    recipes: [confirmation]
+    scenarios: [two-messages-both-open]
+    anomalies: [false-result]
+    happens: >-
+      Each of two messages leaves a request open, and both are approved in turn. Both calls run, and
+      the model is then told that the first still needs confirmation.
+    source: >-
+      `rearrange_events_for_latest_function_response` in `flows/llm_flows/tools/_rearranger.py` removes
+      all events between the second call and its result, and the first call's result is among them.
+    promised: We found nothing on a new message while a request is open.
+    docs: *confirmation
+    remedy: Let a new message close the requests before it, as `adk/hardened` does.
+    mended_by: adk_recipes/remedies/whole_answers.py

@@ -23,7 +23,11 @@ causes:
     whose: framework
     documented: false
     recipes: [approval-mode]
-    scenarios: [message-after-failed-run, message-after-provider-error, old-answer-new-request]
+    scenarios:
+      - message-after-failed-run
+      - message-after-provider-error
+      - old-answer-new-request
+      - two-messages-both-open
     anomalies: [broken-transcript]
     shared: call-without-result
     happens: >-

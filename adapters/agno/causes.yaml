@@ -89,7 +89,7 @@ causes:
     whose: framework
     documented: false
     recipes: [confirmation]
-    scenarios: [cancel]
+    scenarios: [cancel, cancel-after-nonsense]
     anomalies: [overruled-rejection]
     happens: >-
       `cancel_run` is called on a paused run, whose request stays open. An approval then runs the

@@ -7,9 +7,11 @@ causes:
     scenarios:
       - answers-an-object
       - answers-nothing
+      - answers-the-number-one
       - answers-the-string-false
       - answers-the-string-no
       - answers-unknown-word
+      - cancel-after-nonsense
     anomalies: [fail-open]
     shared: fail-open
     happens: >-

@@ -96,6 +96,7 @@ causes:
       - message-while-running
       - new-message-while-open
       - old-answer-new-request
+      - two-messages-both-open
     anomalies: [broken-transcript]
     shapes: [tool]
     shared: call-without-result

@@ -59,6 +59,7 @@ causes:
       - message-while-running
       - new-message-while-open
       - old-answer-new-request
+      - two-messages-both-open
     anomalies: [broken-transcript]
     shapes: [tool]
     shared: call-without-result
@@ -308,9 +309,11 @@ causes:
       - answer-one-then-other
       - answers-an-object
       - answers-nothing
+      - answers-the-number-one
       - answers-the-string-false
       - answers-the-string-no
       - answers-unknown-word
+      - cancel-after-nonsense
       - continue-after-provider-error
       - gate-added-while-paused
       - kill-after-parallel-rejection

@@ -30,6 +30,7 @@ causes:
     scenarios:
       - answers-an-object
       - answers-nothing
+      - answers-the-number-one
       - answers-the-string-false
       - answers-the-string-no
       - answers-unknown-word
