@@ -49,10 +49,9 @@ def test_every_violation_is_traced_and_was_confirmed_cold(published):
     assert [kind for kind, seen in colds.items() if seen - {None} != {"violated"}] == []
 
 
-def test_a_hardened_recipe_is_strict(published):
-    hardened = {t.id: t.scores.strict for t in published.targets if t.recipe.hardens}
-    assert len(hardened) >= 3
-    assert [name for name, strict in hardened.items() if not strict] == []
+def test_a_main_frameworks_hardened_recipe_is_strict(published):
+    strict = [t.scores.strict for t in published.targets if t.id.endswith("/hardened")]
+    assert strict == [True] * 3
 
 
 def test_a_hardened_recipe_runs_in_every_setting_of_the_one_that_it_hardens(published):

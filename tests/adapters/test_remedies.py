@@ -51,6 +51,7 @@ FINDINGS = [
     Finding("adk", "session_lock", "confirmation", "click-while-running"),
     Finding("adk", "honour_rejections", "confirmation", "gate-removed-while-paused"),
     Finding("adk", "gate_on_tool", "prompt-only", "skips-asking"),
+    Finding("adk", "whole_answers", "confirmation", "answers-the-number-one"),
     Finding("adk", "run_once", "confirmation", "kill-after-effect"),
 ]
 KILLS = [f"kill-{at}-effect{key}" for at in ("before", "after") for key in ("", "-with-key")]

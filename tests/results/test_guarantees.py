@@ -111,7 +111,7 @@ def test_part_of_the_suite_claims_nothing_but_a_threat_that_it_took_whole():
 def test_in_the_published_table_the_sweep_counts():
     assert statuses(sweep="not swept") == ["untested"] * 4
     swept = (
-        Charge(anomaly="double-effect", threats=("crash", "race")),
+        Charge(anomaly="early-call", threats=("crash", "race")),
         Charge(anomaly="fail-open", threats=("untidy-human",)),
     )
     found = statuses(twice("overlap"), sweep="found faults", swept=swept)

@@ -21,7 +21,7 @@ from hitlbench.reports.summary import (
 from hitlbench.text import inert
 
 MOST_FINDINGS = 16
-"""So that a default run ends in one screen."""
+"""So that a default run ends in one screen. An unsafe finding is never left out."""
 
 _COLOURS = {r"unsafe\S*|no": "bold red", r"lossy\S*": "yellow", "safe|yes": "green"}
 
@@ -38,7 +38,8 @@ def print_results(results: Results, console: Console, *, verbose: bool = False) 
         _print_violations(results, console)
     if found := findings(results):
         console.print()
-        print_findings(found, console, None if verbose else MOST_FINDINGS)
+        most = max(MOST_FINDINGS, sum(each.grade == "unsafe" for each in found))
+        print_findings(found, console, None if verbose else most)
     if notes := [*unproven_notes(results), *caveats(results)]:
         console.print(Text("\n" + "\n".join(map(inert, notes)), "magenta"), soft_wrap=True)
 
@@ -50,8 +51,7 @@ def print_findings(found: Sequence[Finding], console: Console, most: int | None 
     ]
     console.print(_table(rows, ("", "harm", "it takes", "finding")), soft_wrap=True)
     if rest := found[len(rows) :]:
-        unsafe = sum(each.grade == "unsafe" for each in rest)
-        console.print(f"and {len(rest)} more, {unsafe or 'none'} of them unsafe", highlight=False)
+        console.print(f"and {len(rest)} more that are lossy", highlight=False)
 
 
 def _where(finding: Finding) -> str:

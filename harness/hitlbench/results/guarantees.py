@@ -73,13 +73,18 @@ def _charges(
         for cause in [target.cause_of(cell, each.name)]
     )
     charges = [Charge(anomaly=key[0], threats=t) for key, each in by_cause.items() for t in each]
-    # A sweep knows no causes, so an anomaly that the suite shows with less is taken for the same.
+    # A sweep knows no causes, so harm that is also done with fewer threats is taken for that fault.
+    everything = [*charges, *target.swept]
     return charges + [
         new
         for new in target.swept
         if new.threats
-        in least([new.threats, *(c.threats for c in charges if c.anomaly == new.anomaly)])
+        in least(c.threats for c in everything if _is_unsafe(c) or not _is_unsafe(new))
     ]
+
+
+def _is_unsafe(charge: Charge) -> bool:
+    return charge.anomaly in UNSAFE
 
 
 def _faults(threat: Threat, charges: Sequence[Charge]) -> dict[str, object]:
@@ -110,7 +115,9 @@ def _doubt(
         return "some of its cells gave no verdict"
     if not any(cell.got_through for cell in cells):
         return "no approved call was seen to run"
-    return "its scenarios held, but it has no finished sweep" if target.sweep == "not swept" else None
+    return (
+        "its scenarios held, but it has no finished sweep" if target.sweep == "not swept" else None
+    )
 
 
 def crashes(cells: Sequence[Cell]) -> Crashes:
