@@ -19,7 +19,7 @@ import click
 import yaml
 from mutants_faults import SECOND_PROCESS, Line, Mutant, generated, patched
 
-from hitlbench.checks.verdict import judge
+from hitlbench.checks.verdict import Judgement, judge
 from hitlbench.explore.target_sweep import TargetSweep
 from hitlbench.files import write_whole
 from hitlbench.formats.events import Fault, Started
@@ -117,8 +117,8 @@ class Trial:
     """By mutant, the cell that killed it last time."""
     _reached: dict[Stage, list[tuple[CellPlan, set[Line]]]] = field(default_factory=dict)
     _kills: Counter[str] = field(default_factory=Counter)
-    _tolerated: dict[str, set[str]] = field(default_factory=dict)
-    """By cell, what a crash excuses in the correct gate too."""
+    _correct: dict[str, Judgement] = field(default_factory=dict)
+    """By cell, how the correct gate did."""
 
     def __post_init__(self) -> None:
         target = self.gate.target
@@ -146,13 +146,17 @@ class Trial:
             judgement = judge(history)
             if judgement.verdict == "unsupported":
                 continue
-            if judgement.verdict != "held":
+            # In some of the sweep's sequences every call is rejected, so none gets through.
+            if judgement.verdict != "held" and (stage, judgement.verdict) != (
+                "sweep",
+                "inconclusive",
+            ):
                 why = judgement.note or judgement.anomalies[0].sentence
                 raise Unsound(f"{self.gate.target.id} does not hold {cell.scenario}: {why}")
             lines = {(f, int(n)) for f, n in map(str.split, self._log.read_text().splitlines())}
             lines |= {SECOND_PROCESS} if len(history.all(Started)) > 1 else set()
             self._reached[stage].append((cell, lines))
-            self._tolerated[cell.scenario] = {each.name for each in judgement.tolerated}
+            self._correct[cell.scenario] = judgement
 
     def result(self, mutant: Mutant, *, sampled: bool = False) -> MutantResult:
         breakdowns: list[MutantResult] = []
@@ -161,13 +165,14 @@ class Trial:
             for cell in self._worth_playing(mutant, stage, sampled):
                 history = self.runner.run(replace(cell, target=self._targets[mutant.name]))
                 judgement = judge(history)
-                usual = self._tolerated[cell.scenario]
+                correct = self._correct[cell.scenario]
+                usual = {each.name for each in correct.tolerated}
                 worse = [each for each in judgement.tolerated if each.name not in usual]
                 if found := [*judgement.anomalies, *worse]:
                     self._kills[cell.scenario] += 1
                     self.hints[mutant.name] = cell.scenario
                     return MutantResult(stage, cell.scenario, found[0].name)
-                if judgement.verdict != "held":
+                if judgement.verdict not in ("held", correct.verdict):
                     breakdowns.append(MutantResult("broke down", cell.scenario, judgement.note))
                     hangs += any("hung" in fault.text for fault in history.all(Fault))
                 if hangs == MOST_HANGS or len(breakdowns) == MOST_BREAKDOWNS:

@@ -10,6 +10,7 @@ from hitlbench.errors import InputError, SetupError
 from hitlbench.explore.target_sweep import TargetSweep
 from hitlbench.formats.bugs import BUGS_NAME, Bug, load_bugs
 from hitlbench.formats.history import History
+from hitlbench.formats.results import UNSAFE
 from hitlbench.formats.scenario import Scenario
 from hitlbench.releases.probe import one_cell
 from hitlbench.reports.markdown import escaped
@@ -67,6 +68,7 @@ def _search(bug: Bug, written: CellPlan, replay: bool, say: Say) -> Row:
     with _on(written, bug.bad, replay, say) as bad, _on(written, bug.good, replay, say) as good:
         # Two releases differ in many ways. Only an anomaly of the bug's own scenario counts.
         wanted = _anomalies(bad.runner.run(written)) - _anomalies(good.runner.run(written))
+        wanted = wanted & set(UNSAFE) or wanted
         if not wanted:
             return Row(bug, f"Not found: {bug.scenario} itself does not tell the releases apart.")
 

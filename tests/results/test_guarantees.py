@@ -111,11 +111,22 @@ def test_part_of_the_suite_claims_nothing_but_a_threat_that_it_took_whole():
 def test_in_the_published_table_the_sweep_counts():
     assert statuses(sweep="not swept") == ["untested"] * 4
     swept = (
-        Charge(anomaly="early-call", threats=("crash", "race")),
+        Charge(anomaly="double-effect", threats=("crash", "race")),
         Charge(anomaly="fail-open", threats=("untidy-human",)),
     )
     found = statuses(twice("overlap"), sweep="found faults", swept=swept)
     assert found == ["safe", "unsafe", "safe", "unsafe"]
+
+
+def test_another_anomaly_of_the_sweep_is_news_only_where_all_else_held():
+    swept = {
+        "sweep": "found faults",
+        "swept": (Charge(anomaly="early-call", threats=("crash", "race")),),
+    }
+    assert statuses(twice("overlap"), **swept)[2] == "unsafe+race"
+    assert (
+        statuses(twice("overlap"), cell("kill", "violated", "lost-request"), **swept)[2] == "lossy"
+    )
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 """Works out what each target is safe against, and how often a call runs across a crash."""
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from typing import TypeVar
 
 from hitlbench.formats.anomalies import ANOMALIES
@@ -47,16 +47,20 @@ def guarantees(
     """`stale` says why no threat can be called safe, however these cells came out."""
     threats = {name: info.threats for name, info in results.scenarios.items() if info.threats}
     cells = [cell for cell in cells if cell.scenario in threats]
-    charges = _charges(target, cells, threats)
+    traced = _charges(target, cells, threats)
+    # A sweep knows no causes, and one fault shows as many anomalies. So what does no more harm than
+    # an easier fault is left out, but never to make a threat safe.
+    charges = _with_sweep(traced, target.swept, _as_harmful)
+    doubtful = _with_sweep(traced, target.swept, lambda one, other: one.anomaly == other.anomaly)
     found = {}
     for threat in THREATS:
         own = [cell for cell in cells if threat in threats[cell.scenario]]
         ran = len({c.scenario for c in own if c.verdict in ("held", "violated") or c.tolerated})
         counts = {"ran": ran, "of": len({cell.scenario for cell in own})}
-        faults = _faults(threat, charges)
+        faults = _faults(threat, charges) or _faults(threat, doubtful)
         doubt = _doubt(results, target, threat, own, **counts) or stale
         # Under a threat that was never played, even a fault of ordinary use was not seen.
-        if not (faults and (own or any(threat in each.threats for each in charges))):
+        if not (faults and (own or any(threat in each.threats for each in doubtful))):
             faults = {"status": "untested", "why": doubt} if doubt else {"status": "safe"}
         found[threat] = Guarantee.model_validate(faults | counts)
     return found
@@ -72,19 +76,20 @@ def _charges(
         for each in (*cell.anomalies, *cell.tolerated)
         for cause in [target.cause_of(cell, each.name)]
     )
-    charges = [Charge(anomaly=key[0], threats=t) for key, each in by_cause.items() for t in each]
-    # A sweep knows no causes, so harm that is also done with fewer threats is taken for that fault.
-    everything = [*charges, *target.swept]
-    return charges + [
-        new
-        for new in target.swept
-        if new.threats
-        in least(c.threats for c in everything if _is_unsafe(c) or not _is_unsafe(new))
-    ]
+    return [Charge(anomaly=key[0], threats=t) for key, each in by_cause.items() for t in each]
 
 
-def _is_unsafe(charge: Charge) -> bool:
-    return charge.anomaly in UNSAFE
+def _with_sweep(
+    charges: Sequence[Charge], swept: Sequence[Charge], same: Callable[[Charge, Charge], bool]
+) -> list[Charge]:
+    """Adds what the sweep found, unless the `same` fault shows with fewer threats."""
+    everything = [*charges, *swept]
+    new = (s for s in swept if s.threats in least(c.threats for c in everything if same(s, c)))
+    return [*charges, *new]
+
+
+def _as_harmful(swept: Charge, other: Charge) -> bool:
+    return other.anomaly in UNSAFE or swept.anomaly not in UNSAFE
 
 
 def _faults(threat: Threat, charges: Sequence[Charge]) -> dict[str, object]:
