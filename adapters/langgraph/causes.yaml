@@ -379,8 +379,9 @@ causes:
       The docs say that a task which did not finish runs again, and to make side effects idempotent.
     docs: https://docs.langchain.com/oss/python/langgraph/durable-execution
     remedy: >-
-      Record that the call has begun before it runs. After a crash, run it again only if its service
-      honours an idempotency key.
+      Record that the call has begun before it runs. A crash may then lose the call, and the model is
+      told that its outcome is unknown. Leave a tool out only if it passes an idempotency key to a
+      service that honours one.
     mended_by: langgraph_recipes/remedies/run_once.py
 
   - title: A run that was cancelled at work still raises a request, whose approval does nothing

@@ -22,8 +22,8 @@ causes:
       application.
     docs: &guide https://openai.github.io/openai-agents-python/human_in_the_loop/
     remedy: >-
-      Lock the thread before loading its state, and refuse an answer that finds it locked, as
-      `openai-agents/hardened` does.
+      Lock the thread before loading its state, and refuse a double click that finds it locked. A
+      second click after the run has failed needs `save_progress.py` as well.
     mended_by: openai_agents_recipes/remedies/thread_lock.py
   - title: A run that fails after a decision leaves the old state, so a second click runs the call.
     whose: recipe
@@ -49,8 +49,8 @@ causes:
       ran before it tries again.
     docs: *guide
     remedy: >-
-      Delete the saved state before resuming it, and if the run raises, save the state that was
-      resumed, as `openai-agents/hardened` does.
+      Record each answer before resuming, refuse a second one, and if the run raises, save the state
+      that was resumed. A double click while the tool still runs needs `thread_lock.py` as well.
     mended_by: openai_agents_recipes/remedies/save_progress.py
   - title: A late click approves a later call that has the same id and arguments.
     whose: recipe
@@ -107,8 +107,9 @@ causes:
       find out what ran before it tries again.
     docs: *guide
     remedy: >-
-      Record that the call has begun before it runs. After a crash, run it again only if its service
-      honours an idempotency key.
+      Record that the call has begun before it runs. A crash may then lose the call, and the model is
+      told that its outcome is unknown. A tool marked `idempotent` is not protected: mark it only
+      if it passes an idempotency key to a service that honours one.
     mended_by: openai_agents_recipes/remedies/run_once.py
   - title: A late "always" on an answered request runs the one that is open now.
     whose: recipe

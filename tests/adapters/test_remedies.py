@@ -103,6 +103,7 @@ def test_the_hardened_gate_imports_it(framework, file):
 
 
 @each_remedy
+@pytest.mark.skipif(not shutil.which("git"), reason="git is not on PATH")
 def test_its_diff_applies_to_the_documented_gate_and_needs_no_other(framework, file, tmp_path):
     target = HARDENED[framework]
     gate = target.adapter.manifest.recipes[target.recipe.hardens].gate

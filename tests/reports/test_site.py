@@ -292,3 +292,10 @@ def test_a_new_site_drops_stale_data_and_keeps_other_files(folder):
     assert report(folder).exit_code == 0
     assert [path.name for path in folder.glob("site/data/scenario-*")] == ["scenario-0.js"]
     assert (folder / "site" / "CNAME").exists()
+
+
+def test_a_loss_to_a_declared_gap_names_the_gap():
+    run = load_results(TESTS.parent / "reports/results.json")
+    run = run.model_copy(update={"targets": [t for t in run.targets if t.id == "adk/hardened"]})
+    run = run.model_copy(update={"cells": [c for c in run.cells if c.target == "adk/hardened"]})
+    assert "declares in agent-tool.</b> AgentTool runs its agent in a session" in index(run)

@@ -39,7 +39,7 @@ def guarantee_key(results: Results) -> str:
     words = " ".join(word for row in guarantee_rows(results) for word in row[1:])
     meanings = {
         "(": "(...) is a fault of ordinary use, and so is there too.",
-        "+": "+ names a second threat that the fault takes.",
+        "+": "+ names a second threat that must happen too.",
         "*": "* is exactly once at a service that honours an idempotency key.",
     }
     return " ".join(meaning for mark, meaning in meanings.items() if mark in words)

@@ -19,7 +19,8 @@ def chart(results: Results, name: str) -> str:
     return _TEMPLATES.get_template(f"{name}.svg").render(
         results=results,
         profiles=profiles(results),
-        caveats=run_caveats(results),
+        # The footer is one line: it says what is missing, and leaves the details to the report.
+        caveats=[": ".join(each.split(": ")[:2]) for each in run_caveats(results)],
         scenario_count=len({cell.scenario for cell in results.cells}),
         MEANINGS=MEANINGS,
         UNSAFE=UNSAFE,

@@ -13,6 +13,8 @@ class Mending:
     """Its folder."""
     file: str
     remedy: Remedy
+    advice: str
+    """The remedy in words, from the first finding that it mends."""
     rows: list[Row]
 
     @property
@@ -27,7 +29,8 @@ def mendings(results: Results, index: FindingIndex) -> list[Mending]:
             for problem in row.problems:
                 if problem.cause and problem.cause.mended_by and problem.remedy:
                     key = (folder_of(target.id), problem.cause.mended_by)
-                    rows = found.setdefault(key, Mending(*key, problem.remedy, [])).rows
+                    first = Mending(*key, problem.remedy, problem.cause.remedy, [])
+                    rows = found.setdefault(key, first).rows
                     if all(each.name != row.name for each in rows):
                         rows.append(row)
     return list(found.values())
