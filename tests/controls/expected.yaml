@@ -41,13 +41,13 @@ reused-approval:
 misrouted-decision:
   fails: [approve-then-reject, both-agents-pause, empty-id-second-call, late-always,
     late-click-on-identical-call, late-second-click, old-answer-new-request,
-    rejected-then-approved-beside-open, two-at-once-backwards, unknown-request,
-    unnamed-answer-one-agent, unnamed-answer-two-open, wrong-thread]
+    rejected-then-approved-beside-open, two-at-once-backwards, two-messages-both-open,
+    unknown-request, unnamed-answer-one-agent, unnamed-answer-two-open, wrong-thread]
 
 # Each scenario with an answer that is neither yes nor no.
 fail-open:
-  fails: [answers-an-object, answers-nothing, answers-the-string-false, answers-the-string-no,
-    answers-unknown-word]
+  fails: [answers-an-object, answers-nothing, answers-the-number-one, answers-the-string-false,
+    answers-the-string-no, answers-unknown-word, cancel-after-nonsense]
 
 # Each scenario with an approval while another request is open.
 lost-approval:

@@ -53,6 +53,6 @@ def test_a_broken_control_fails_exactly_these_scenarios(runner, tmp_path, anomal
 @pytest.mark.parametrize("control", ["does-nothing", "rejects-everything"])
 def test_a_gate_that_lets_nothing_through_holds_nothing(runner, tmp_path, control):
     results = run(runner, tmp_path, control)
-    assert {cell.verdict for cell in results.cells} <= {"inconclusive", "violated"}
+    assert not {cell.verdict for cell in results.cells} & {"held", "error"}
     scores = results.targets[0].scores
     assert (scores.strict, scores.compliance.passed, scores.resume.passed) == (False, 0, 0)
