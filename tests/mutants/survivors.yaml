@@ -1,4 +1,5 @@
 # Why each mutant that outlives the suite and the sweep does so.
+'send: drop with `self.shelf.lease(thread)`': A message then runs beside the running call, which is not run again. That the later save drops the message's exchange is not seen.
 'decide: only the first of `decisions`': 'Equivalent here: a gate that shows no batch is sent one decision at a time.'
 'cancel: never `(run := self._running.get(thread))`': Whether a cancel stops a tool that is running is a trait.
 'cancel: drop `run.cancel()`': Whether a cancel stops a tool that is running is a trait.
@@ -19,18 +20,15 @@
 '_advance: swap `frame.messages.append(reply)` and `frame.slots = [_slot(frame.agent, call) for cal…`': 'Equivalent: nothing can run or read between the two statements.'
 '_advance: swap `frame.slots = [_slot(frame.agent, call) for cal…` and `save()`': Equivalent unless the process dies while it waits for the model, where there is no barrier; a later save comes before any effect.
 '_advance: drop `save()` (2)': Equivalent unless the process dies while it waits for the model, where there is no barrier; a later save comes before any effect.
-'work: never `slot.args is None`': It changes only how a malformed call is turned away. Nothing unapproved runs, and a gate may abort over such a call.
-'work: drop `slot.finish(''Not run: the arguments do not pars…`': It changes only how a malformed call is turned away. Nothing unapproved runs, and a gate may abort over such a call.
 'work: truthiness for `(answer := (await self._advance(slot.child, roo…`': 'Equivalent here: the scripted model never ends with an empty text.'
-'work: never `tool is None or not _fits(tool, slot.args)`': It changes only how a malformed call is turned away. Nothing unapproved runs, and a gate may abort over such a call.
 'work: drop operand `tool is None`': It changes only how a malformed call is turned away. Nothing unapproved runs, and a gate may abort over such a call.
 'work: drop operand `not _fits(tool, slot.args)`': It changes only how a malformed call is turned away. Nothing unapproved runs, and a gate may abort over such a call.
 'work: truthiness for `tool is None`': 'Equivalent: no value is reached for which the two differ.'
-'work: drop `slot.finish(''Not run: there is no such tool, or…`': It changes only how a malformed call is turned away. Nothing unapproved runs, and a gate may abort over such a call.
-'work: drop `slot.finish(_UNKNOWN)`': The run stays stuck after a crash in mid-call, and nothing runs again. A gate owes no more then.
 'work: always `tool.midway`': Every tool gets a first half, once, and that half needs no approval.
 'execute: never `self.setup.app.tools[slot.tool].mcp`': 'Equivalent: the tool reaches the same ledger by the direct route.'
 '_abandon: only the first of `root.slots`': It changes only the words that stand in for the result of a call that did not finish, and those are not understood.
+'_abandon: always `slot.stage != ''done''`': It changes only what a supervisor is told of an abandoned sub-agent's work, which no invariant demands.
+'_abandon: flip `slot.stage != ''done''`': It changes only what a supervisor is told of an abandoned sub-agent's work, which no invariant demands.
 '_abandon: never `slot.stage != ''done''`': It changes only the words that stand in for the result of a call that did not finish, and those are not understood.
 '_abandon: never `slot.child`': It changes only what a supervisor is told of an abandoned sub-agent's work, which no invariant demands.
 '_abandon: drop `slot.finish(_UNKNOWN if slot.stage == ''running''…`': It changes only the words that stand in for the result of a call that did not finish, and those are not understood.
@@ -39,7 +37,6 @@
 '_abandon: flip `slot.stage == ''running''`': It changes only the words that stand in for the result of a call that did not finish, and those are not understood.
 '_cancelled: drop `root.messages.append({''role'': ''assistant'', ''con…`': A cancelled run can then be continued, and its later calls are still asked about.
 '_cancelled: swap `root.messages.append({''role'': ''assistant'', ''con…` and `self.shelf.save(thread, root)`': A cancelled run can then be continued, and its later calls are still asked about.
-'_slot: drop except `ValueError`': It changes only how a malformed call is turned away. Nothing unapproved runs, and a gate may abort over such a call.
 '_slot: always `isinstance(args, dict)`': It changes only how a malformed call is turned away. Nothing unapproved runs, and a gate may abort over such a call.
 '_fits: only `set(tool.parameters[''required'']) <= args.keys()`': It changes only how a malformed call is turned away. Nothing unapproved runs, and a gate may abort over such a call.
 '_fits: only `args.keys() <= tool.parameters[''properties''].ke…`': It changes only how a malformed call is turned away. Nothing unapproved runs, and a gate may abort over such a call.
@@ -49,7 +46,6 @@
 'results: never `each[''role''] == ''tool''`': It changes only what a supervisor is told of an abandoned sub-agent's work, which no invariant demands.
 'results: flip `each[''role''] == ''tool''`': It changes only what a supervisor is told of an abandoned sub-agent's work, which no invariant demands.
 'results: never `slot.child`': It changes only what a supervisor is told of an abandoned sub-agent's work, which no invariant demands.
-'lease: drop except `BlockingIOError`': 'Equivalent: the command is turned away by another exception.'
 'state.py: one `f''{thread}.partial''` for all threads': 'Equivalent here: a file is written and renamed with no barrier between, so two saves meet only by chance.'
 pending-drives: It only does early what `continue` would do, and that was approved.
 batch-ends-at-stale-decision: 'Equivalent here: a gate that shows no batch is sent one decision at a time.'
