@@ -436,8 +436,8 @@ causes:
     docs: *resume
     remedy: >-
       Record that the call has begun before it runs. A crash may then lose the call, and the model is
-      told that its outcome is unknown. Start with `RunOnce(folder)`. A tool listed in `idempotent`
-      is not protected: list it only if it passes an idempotency key to a service that honours one.
+      told that its outcome is unknown. A tool listed in `idempotent` is not protected: list it only
+      if it passes an idempotency key to a service that honours one.
     mended_by: adk_recipes/remedies/run_once.py
     known:
       - https://github.com/google/adk-python/discussions/8039

@@ -4,11 +4,11 @@ ADK takes a confirmation for used only when the tool's result is stored, so a re
 again that was under way. This records each start first, and answers a second start by telling the
 model that the outcome is unknown. List it after any plugin that may stop a call:
 
-    App(name="office", root_agent=agent, plugins=[RunOnce(folder, idempotent=["charge_card"])])
+    App(name="office", root_agent=agent, plugins=[RunOnce(folder)])
 
-An `idempotent` tool passes `tool_context.function_call_id` to its service as an idempotency key: it
-is called again with the same id, and takes effect exactly once. All workers must share `folder`.
-Across machines, insert a row with a unique key instead.
+A tool listed in `idempotent` is called again after a crash. List one only if it passes
+`tool_context.function_call_id` to its service as an idempotency key: it then takes effect exactly
+once. All workers must share `folder`. Across machines, insert a row with a unique key instead.
 """
 
 from collections.abc import Collection

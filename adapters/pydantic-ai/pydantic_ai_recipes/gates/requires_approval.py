@@ -14,6 +14,7 @@ from typing import Any
 
 from pydantic_ai import (
     Agent,
+    AgentRunResult,
     ApprovalRequired,
     DeferredToolRequests,
     DeferredToolResults,
@@ -63,7 +64,7 @@ class SavedConversation:
         self, prompt: str | None = None, results: DeferredToolResults | None = None
     ) -> Output:
         try:
-            result = await self.agent.run(
+            result: AgentRunResult[Output] = await self.agent.run(
                 prompt,
                 conversation=self.load(),
                 deferred_tool_results=results,
