@@ -26,6 +26,7 @@ from hitlbench.plugin.effects import EffectRecorder
 from hitlbench.plugin.imports import AppModules
 from hitlbench.plugin.network_block import Address, NetworkBlock
 from hitlbench.plugin.places.place import Place
+from hitlbench.plugin.provider_env import PROVIDER_VARIABLES
 from hitlbench.plugin.retries import quick_retries
 from hitlbench.plugin.workers import ThreadLauncher
 from hitlbench.runner.cell import CellRun, CellSetup, play, skipped
@@ -34,25 +35,6 @@ from hitlbench.targets.catalogue import Adapter, Target
 from hitlbench_shim import Recipe
 
 Policy = Callable[[Prompt], AgentReply]
-
-_VARIABLES = {
-    "OPENAI_BASE_URL": "{model}/v1",
-    "OPENAI_API_BASE": "{model}/v1",
-    "GOOGLE_GEMINI_BASE_URL": "{model}",
-    "OPENAI_API_KEY": "scripted",
-    "GOOGLE_API_KEY": "scripted",
-    "GEMINI_API_KEY": "",
-    "GOOGLE_GENAI_USE_VERTEXAI": "false",
-    "GOOGLE_GENAI_USE_ENTERPRISE": "false",
-    "NO_GCE_CHECK": "true",
-    "LANGSMITH_TRACING": "false",
-    "LANGSMITH_TRACING_V2": "false",
-    "LANGCHAIN_TRACING_V2": "false",
-    "OPENAI_AGENTS_DISABLE_TRACING": "1",
-    "LITELLM_LOCAL_MODEL_COST_MAP": "True",
-    "NO_PROXY": "*",
-    "no_proxy": "*",
-}
 
 _one_at_a_time = threading.Lock()
 """Variables, modules and sockets belong to the whole process."""
@@ -87,7 +69,7 @@ class AgentSetup:
         with _one_at_a_time, ExitStack() as undo:
             folder = undo.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))
             effects = EffectRecorder(self.places, server, undo)
-            for variable, value in {**_VARIABLES, **self.variables}.items():
+            for variable, value in {**PROVIDER_VARIABLES, **self.variables}.items():
                 value = value.replace("{model}", f"{url}/model").replace("{folder}", folder)
                 effects.set_variable(variable, value)
             network = NetworkBlock(self.allowed, lambda where: effects.fault(_blocked(where)))
