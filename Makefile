@@ -5,7 +5,7 @@ HITLBENCH := $(BIN)/hitlbench
 # Further flags: `make run ARGS="--target adk"`.
 ARGS ?=
 
-.PHONY: run run-all test servers lint bench mutants sweep sweep-past-bugs reports docs ground-truth pins
+.PHONY: run run-all test servers node lint bench mutants sweep sweep-past-bugs reports docs ground-truth pins
 
 run: .venv/run.stamp
 	$(HITLBENCH) run $(ARGS)
@@ -19,6 +19,10 @@ test: servers
 # PostgreSQL and Redis, for `--store`.
 servers: .venv/dev.stamp
 	$(BIN)/python tools/install_servers.py
+
+# Node 22, for the AI SDK.
+node: .venv/dev.stamp
+	$(BIN)/python tools/install_servers.py node
 
 lint: .venv/dev.stamp
 	$(BIN)/ruff check .
@@ -58,6 +62,7 @@ pins: .venv/dev.stamp
 	$(COMPILE) pyproject.toml requirements/dev.in -o requirements/dev.txt $(ARGS)
 	$(COMPILE) pyproject.toml -c requirements/dev.txt -o requirements/run.txt
 	$(BIN)/python tools/install_servers.py --pin
+	$(BIN)/python tools/install_servers.py --pin node
 
 $(BIN)/uv:
 	$(PYTHON) -m venv .venv
