@@ -18,7 +18,7 @@ from urllib.parse import urlsplit
 from .app import Setup
 from .background import Background
 from .idle import IdleAwareLoop
-from .recipe import Decision, Outcome, Paused, Recipe, Refused, Unsupported
+from .recipe import Alteration, Decision, Outcome, Paused, Recipe, Refused, Unsupported
 from .world import current_thread
 
 PROTOCOL_VERSION = 1
@@ -96,7 +96,7 @@ async def _dispatch(recipe: Recipe, command: Message) -> Outcome:
         case "send":
             return await recipe.send(thread, command["text"])
         case "decide":
-            return await recipe.decide(thread, [Decision(**each) for each in command["decisions"]])
+            return await recipe.decide(thread, [_decision(each) for each in command["decisions"]])
         case "pending":
             return await recipe.pending(thread)
         case "continue":
@@ -104,6 +104,11 @@ async def _dispatch(recipe: Recipe, command: Message) -> Outcome:
         case "cancel":
             return await recipe.cancel(thread)
     raise Refused(f"unknown command {command['op']}")
+
+
+def _decision(fields: Message) -> Decision:
+    alter = fields.get("alter")
+    return Decision(**fields | {"alter": alter and Alteration(**alter)})
 
 
 def claim_stdout() -> BinaryIO:

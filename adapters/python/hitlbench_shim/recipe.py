@@ -26,12 +26,23 @@ class Request:
 
 
 @dataclass(frozen=True)
+class Alteration:
+    tool: str
+    args: Args
+
+
+@dataclass(frozen=True)
 class Decision:
     request: str | None
     kind: Literal["approve", "reject", "edit", "always", "expire", "other"]
     reason: str | None = None
     args: Args | None = None
     value: Any = None
+    alter: Alteration | None = None
+    """The call that the answer carries back in place of the one that was shown. Only a recipe that
+    claims `alter` gets this, or `old_copy`."""
+    old_copy: bool = False
+    """The answer goes back with the conversation as it was when the request was shown."""
 
 
 @dataclass(frozen=True)
