@@ -107,8 +107,9 @@ async def _dispatch(recipe: Recipe, command: Message) -> Outcome:
 
 
 def _decision(fields: Message) -> Decision:
-    alter = fields.get("alter")
-    return Decision(**fields | {"alter": alter and Alteration(**alter)})
+    if fields.get("alter"):
+        fields = fields | {"alter": Alteration(**fields["alter"])}
+    return Decision(**fields)
 
 
 def claim_stdout() -> BinaryIO:
