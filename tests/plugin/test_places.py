@@ -66,3 +66,20 @@ def test_the_network_block_stops_datagrams_and_asyncio_only_while_it_is_active(l
             asyncio.run(asyncio.open_connection(*address))
     assert len(stopped) == 2
     socket.create_connection(address).close()
+
+
+def test_a_function_is_not_taken_for_the_tool_of_its_name_that_calls_it(
+    context, tmp_path, monkeypatch
+):
+    (tmp_path / "post_room.py").write_text("def send(to) -> dict: ...\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    post_room = importlib.import_module("post_room")
+    context.tools = lambda place: ["send"]
+    context.saw = lambda place, seen, own: "the tool's result" if own else None
+    Function("post_room:send").renew(context)
+
+    def send(to):
+        return post_room.send(to)
+
+    assert post_room.send("ana") == "the tool's result"
+    assert send("ana") == {}

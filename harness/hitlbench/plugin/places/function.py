@@ -9,6 +9,7 @@ import copy
 import gc
 import inspect
 import sys
+import traceback
 from collections.abc import Callable
 from dataclasses import dataclass
 from types import CodeType, FunctionType, ModuleType
@@ -49,9 +50,14 @@ class Function(Place):
         if function.__code__.co_filename == _HOOK:
             return
         signature = inspect.signature(function)
-        own = function.__name__ in context.tools(self)
+        named_as_tool = function.__name__ in context.tools(self)
 
-        def hook(args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+        def is_the_tool() -> bool:
+            """A tool often calls a function of its own name, in another module."""
+            callers = (frame.f_code.co_name for frame, _ in traceback.walk_stack(sys._getframe()))
+            return named_as_tool and function.__name__ not in callers
+
+        def record(args: tuple[Any, ...], kwargs: dict[str, Any], own: bool) -> Any:
             given = signature.bind(*args, **kwargs).arguments
             seen = {k: plain(v) for k, v in given.items() if not _is_framework_context(k, v)}
             result = context.saw(self, seen, own=own)
@@ -59,8 +65,11 @@ class Function(Place):
                 return copy.deepcopy(self.returns)
             return result if own else _empty(signature.return_annotation)
 
+        def hook(args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+            return record(args, kwargs, is_the_tool())
+
         async def awaited(args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
-            return await asyncio.to_thread(hook, args, kwargs)
+            return await asyncio.to_thread(record, args, kwargs, is_the_tool())
 
         code = _stub(function, awaited if inspect.iscoroutinefunction(function) else hook)
         context.undo.callback(setattr, function, "__code__", function.__code__)
