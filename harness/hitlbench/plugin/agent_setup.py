@@ -22,6 +22,7 @@ from hitlbench.model.script import AgentReply, Script
 from hitlbench.model.server import ModelServer
 from hitlbench.plugin.certificates import loaded_once
 from hitlbench.plugin.drivers.driver import AgentDriver, Resources
+from hitlbench.plugin.drivers.framework import framework_variables
 from hitlbench.plugin.effects import EffectRecorder
 from hitlbench.plugin.imports import AppModules
 from hitlbench.plugin.network_block import Address, NetworkBlock
@@ -69,7 +70,8 @@ class AgentSetup:
         with _one_at_a_time, ExitStack() as undo:
             folder = undo.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))
             effects = EffectRecorder(self.places, server, undo)
-            for variable, value in {**PROVIDER_VARIABLES, **self.variables}.items():
+            variables = {**framework_variables(), **PROVIDER_VARIABLES, **self.variables}
+            for variable, value in variables.items():
                 value = value.replace("{model}", f"{url}/model").replace("{folder}", folder)
                 effects.set_variable(variable, value)
             network = NetworkBlock(self.allowed, lambda where: effects.fault(_blocked(where)))

@@ -8,6 +8,7 @@ Only the second imports the framework.
 import sys
 from collections.abc import Collection
 from dataclasses import KW_ONLY, dataclass
+from functools import cache
 from importlib import import_module
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
@@ -61,6 +62,14 @@ def bundled_drivers() -> dict[str, type[FrameworkDriver]]:
         module = import_module(f"{guard.parent.name}.guard")
         drivers |= {name: getattr(module, name) for name in module.__all__}
     return drivers
+
+
+@cache
+def framework_variables() -> dict[str, str]:
+    """What turns off the telemetry of every framework that has a driver. An app may use several,
+    or use one behind a gate of its own."""
+    manifests = [load_manifest(guard.parents[1]) for guard in sorted(ADAPTERS.glob("*/*/guard.py"))]
+    return {name: value for manifest in manifests for name, value in manifest.env.items()}
 
 
 def _import_package(folder: Path) -> None:
