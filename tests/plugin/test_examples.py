@@ -95,3 +95,20 @@ def test_adk(tmp_path):
     project = Project("adk", tmp_path)
     run(project, "travel", ("book_flight", "file_expense"), "book_flight-two-workers", slips)
     assert not list(project.folder.rglob("claims.jsonl")), "a call reached the MCP server"
+
+
+def test_strands(tmp_path):
+    slips = {
+        "dropped": (
+            ("agent.py", "        interventions=[HumanInTheLoop()],\n", ""),
+            "drop_database-every-agent-asks",
+            "unasked-call: drop_database ran",
+        ),
+        "widened": (
+            ("agent.py", '"runbook", "databases"]', '"runbook", "databases", "*"]'),
+            "restart_service-reject",
+            "unasked-call: restart_service ran",
+        ),
+    }
+    tools = ("restart_service", "drop_database")
+    run(Project("strands", tmp_path), "oncall", tools, "restart_service-twin-ids", slips)

@@ -1,0 +1,1 @@
+"""An assistant for the engineer on call."""
