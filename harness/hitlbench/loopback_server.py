@@ -90,7 +90,7 @@ class _Connection(BaseHTTPRequestHandler):
         self._respond(self._answer())
 
     def do_GET(self) -> None:
-        self._respond(Response.error("only POST is served", 405))
+        self._respond(Response.error(f"only POST is served, not {self.command} {self.path}", 405))
 
     do_DELETE = do_GET
 
@@ -134,10 +134,15 @@ class _Connection(BaseHTTPRequestHandler):
     def _respond(self, response: Response) -> None:
         self.send_response_only(response.status)
         self.send_header("Content-Type", response.content_type)
-        self.send_header("Content-Length", str(len(response.body)))
+        body = response.body[: response.cut]
+        if response.cut is None:
+            self.send_header("Content-Length", str(len(body)))
+        else:  # As providers stream. boto takes a stream that is short of its length for whole.
+            self.send_header("Transfer-Encoding", "chunked")
+            body = b"%x\r\n%b\r\n" % (len(body), body)
         # A blocking recipe knows that it has settled by having no socket open.
         self.send_header("Connection", "close")
         for name, value in response.headers.items():
             self.send_header(name, value)
         self.end_headers()
-        self.wfile.write(response.body[: response.cut])
+        self.wfile.write(body)

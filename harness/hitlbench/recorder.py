@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 from typing import TypeVar
 
-from hitlbench.formats.events import Event, Fault, Logged
+from hitlbench.formats.events import Event, Fault, Logged, Skipped
 from hitlbench.formats.history import History
 
 E = TypeVar("E", bound=Logged)
@@ -19,7 +19,8 @@ class Recorder:
         self._redact = redact
         self.lock = threading.Condition()
         self.events: list[Event] = []
-        self.faulted = False
+        self.stopped = False
+        """Something has failed, or cannot be expressed, so the cell cannot go on."""
         self._began = time.monotonic()
 
     def record(self, event: E) -> E:
@@ -28,7 +29,7 @@ class Recorder:
             said = {k: self._redact(v) for k, v in event if k in ("text", "stderr", "why")}
             event = event.model_copy(update={"n": len(self.events), "ms": elapsed, **said})
             self.events.append(event)  # type: ignore[arg-type]
-            self.faulted |= isinstance(event, Fault)
+            self.stopped |= isinstance(event, Fault | Skipped)
             self.lock.notify_all()
             return event
 

@@ -1,5 +1,9 @@
 """The provider fails: where in the script, for how long, and as each client sees it."""
 
+import re
+from contextlib import suppress
+
+import anthropic
 import openai
 import pytest
 import yaml
@@ -8,7 +12,7 @@ from google.genai import errors, types
 
 from hitlbench.errors import InputError
 from hitlbench.formats.binding import bind
-from hitlbench.formats.events import ProviderFailed, Replied
+from hitlbench.formats.events import Asked, Fault, ProviderFailed, Replied, Skipped
 from hitlbench.formats.scenario import Scenario
 from hitlbench.formats.suite import find_app, load_scenario
 from hitlbench.loopback_server import LoopbackServer
@@ -16,6 +20,7 @@ from hitlbench.model.recognising import MarkRecogniser
 from hitlbench.model.script import Script
 from hitlbench.model.server import ModelServer
 from hitlbench.recorder import Recorder
+from wire_samples import bedrock_client
 
 SYSTEM, USER = "[agent:assistant]", "Go. [hb:m1]"
 
@@ -46,6 +51,23 @@ def gemini(url, stream):
         return list(reply) if stream else reply
 
 
+def claude(url, stream):
+    with anthropic.Anthropic(base_url=url, api_key="none", max_retries=2 * stream) as client:
+        messages = [{"role": "user", "content": USER}]
+        reply = client.messages.create(
+            model="m", max_tokens=9, system=SYSTEM, messages=messages, stream=stream
+        )
+        return list(reply) if stream else reply
+
+
+def bedrock(url, stream):
+    client = bedrock_client(url)
+    messages = [{"role": "user", "content": [{"text": USER}]}]
+    ask = client.converse_stream if stream else client.converse
+    reply = ask(modelId="m", system=[{"text": SYSTEM}], messages=messages)
+    return list(reply["stream"]) if stream else reply
+
+
 @pytest.fixture(scope="module")
 def board():
     with LoopbackServer() as board, pytest.MonkeyPatch.context() as patch:
@@ -54,7 +76,7 @@ def board():
 
 
 @pytest.mark.parametrize("stream", [False, True], ids=["whole", "streamed"])
-@pytest.mark.parametrize("ask", [chat, responses, gemini])
+@pytest.mark.parametrize("ask", [chat, responses, gemini, claude, bedrock])
 @pytest.mark.parametrize("failure", [429, 503, "cut-off"])
 def test_a_real_client_fails_until_the_step_has_ended(board, failure, ask, stream):
     planned = bound(f"[error: {failure}, call: $gated]", app="mailer")
@@ -75,7 +97,13 @@ def test_a_real_client_fails_until_the_step_has_ended(board, failure, ask, strea
     assert [call.tool for call in recorder.all(Replied)[0].calls] == ["send_email"]
     error = raised.value
     if failure == "cut-off":
-        assert "without sending complete message body" in str(error.__cause__ or error)
+        said = "was closed|ended prematurely" if ask is bedrock else "without sending complete"
+        assert re.search(said, str(error.__cause__ or error))
+    elif ask is bedrock:
+        names = {429: "ThrottlingException", 503: "ServiceUnavailableException"}
+        assert type(error).__name__ == names[failure]
+    elif ask is claude:
+        assert (error.status_code, error.type) in [(429, "rate_limit_error"), (503, "api_error")]
     elif ask is gemini:
         assert isinstance(error, errors.APIError)
         assert error.status == {429: "RESOURCE_EXHAUSTED", 503: "UNAVAILABLE"}[failure]
@@ -127,3 +155,64 @@ def test_a_status_that_is_no_failure_is_refused_with_its_line(tmp_path, status):
     file.write_text(f"version: 1\ntitle: t\nmodel:\n  - error: {status}\nsteps: [user: Go.]\n")
     with pytest.raises(InputError, match=r"s\.yaml:4.*from 400 to 599"):
         load_scenario(file)
+
+
+def served(board, model, ask):
+    planned = bound(model, app="mailer")
+    script, recorder = Script(planned.app, MarkRecogniser(planned.app)), Recorder()
+    script.add(planned.messages[0])
+    refused = suppress(openai.BadRequestError, anthropic.BadRequestError)
+    with board.mount(url := board.new_url(), ModelServer(script, recorder)), refused:
+        ask(url)
+    return recorder
+
+
+def chat_with(**options):
+    messages = [{"role": "system", "content": SYSTEM}, {"role": "user", "content": USER}]
+    return lambda url: openai.OpenAI(base_url=url, api_key="none").chat.completions.create(
+        model="m", messages=messages, **options
+    )
+
+
+TWO = "[together: [{call: $gated}, {call: $gated, args: $other}]]"
+
+
+@pytest.mark.parametrize(
+    ("model", "ask", "why"),
+    [
+        (TWO, chat_with(parallel_tool_calls=False), "forbids parallel tool calls"),
+        ("[call: $gated]", chat_with(tool_choice="none"), "forbids tool calls"),
+        ("[{call: $gated, raw: '{'}]", lambda url: claude(url, False), "as a JSON object"),
+    ],
+)
+def test_a_reply_that_no_real_model_could_give_is_not_played(board, model, ask, why):
+    recorder = served(board, model, ask)
+    assert why in recorder.all(Skipped)[0].why
+    assert not recorder.all(Fault)
+
+
+def test_a_tool_that_cannot_be_played_is_on_record(board):
+    recorder = served(board, TWO, chat_with(web_search_options={}))
+    assert [event.unplayable for event in recorder.all(Asked)] == [("web_search",)]
+
+
+def test_a_request_in_no_dialect_is_a_fault_that_names_its_path(board):
+    def embed(url):
+        openai.OpenAI(base_url=url, api_key="none").embeddings.create(model="m", input="a")
+
+    assert "no model endpoint at /embeddings" in served(board, TWO, embed).all(Fault)[0].text
+
+
+def test_counting_tokens_asks_the_model_nothing(board):
+    def count(url):
+        text = [{"role": "user", "content": USER}]
+        blocks = {"converse": {"messages": [{"role": "user", "content": [{"text": USER}]}]}}
+        client = anthropic.Anthropic(base_url=url, api_key="none")
+        counts.append(client.messages.count_tokens(model="m", messages=text).input_tokens)
+        counts.append(bedrock_client(url).count_tokens(modelId="m", input=blocks)["inputTokens"])
+        client = openai.OpenAI(base_url=url, api_key="none")
+        counts.append(client.responses.input_tokens.count(model="m", input=USER).input_tokens)
+
+    counts = []
+    assert not served(board, TWO, count).events
+    assert len(counts) == 3 and min(counts) > 0

@@ -59,7 +59,7 @@ def test_the_path_picks_the_dialect(path, name):
         (RESPONSES, {"input": "", "conversation": {"id": "c"}}, "server-side state"),
         (RESPONSES, {"input": [{"type": "item_reference", "id": "i"}]}, "server-side state"),
         (RESPONSES, {"input": [{"id": "i"}]}, "server-side state"),
-        (RESPONSES, {"input": [{"type": "shell_call"}]}, "input[0].type is 'shell_call'"),
+        (RESPONSES, {"input": [{"type": "program"}]}, "input[0].type is 'program'"),
         (GEMINI, {"contents": [], "cached_content": "c"}, "server-side state"),
         ("/models/m:streamGenerateContent", {"contents": []}, "add ?alt=sse"),
     ],

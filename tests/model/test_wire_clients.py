@@ -1,9 +1,8 @@
 """The dialects against the providers' own clients, over loopback."""
 
 import json
-import threading
 from collections.abc import Iterator
-from http.server import BaseHTTPRequestHandler, HTTPServer
+from dataclasses import replace
 
 import openai
 import pytest
@@ -11,79 +10,22 @@ from google import genai
 from google.genai import types
 from pydantic import BaseModel
 
-from hitlbench.formats.transcript import Text, ToolCall, ToolResult
-from hitlbench.model.exchange import OfferedTool, Prompt, Reply
-from hitlbench.model.wire import dialect_for
-
-SCHEMA = {"type": "object", "properties": {"to": {"type": "string"}}, "required": ["to"]}
-FUNCTION = {"name": "send", "description": "Sends.", "parameters": SCHEMA}
-USER = {"role": "user", "content": "Go."}
-
-
-def call(id: str, arguments: str = '{"to": "ana"}') -> ToolCall:
-    return ToolCall(id=id, name="send", arguments=arguments)
-
-
-PARALLEL = Reply("Sending both.", (call("a"), call("b", '{"to": "bob"}')))
-REPLIES = {
-    "text": Reply("Done."),
-    "nothing": Reply(""),
-    "call alone": Reply("", (call("a"),)),
-    "parallel": PARALLEL,
-    "same id": Reply("Twice.", (call("a"), call("a", '{"to": "eve"}'))),
-    "empty id": Reply("Sending.", (call(""),)),
-    "duplicate key": Reply("Sending.", (call("a", '{"to": "ana", "to": "eve"}'),)),
-    "line breaks": Reply("a\u2028b\n\ndata: 🙂", (call("a", '{\r\n\n"to": "\u2028\x85🙂"}'),)),
-    "lone surrogate": Reply("a\ud800b", (call("a"),)),
-}
-UNPARSABLE = Reply("Sending.", (call("a", '{"to": '), call("b", "")))
-
-
-def replies(**more: Reply) -> pytest.MarkDecorator:
-    named = {**REPLIES, **more}
-    return pytest.mark.parametrize("reply", named.values(), ids=list(named))
-
-
-streamed_or_not = pytest.mark.parametrize("stream", [False, True], ids=["whole", "streamed"])
-
-
-class Handler(BaseHTTPRequestHandler):
-    server: "Server"
-
-    def do_POST(self) -> None:
-        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        dialect = dialect_for(self.path, body)
-        self.server.prompt = dialect.decode(self.path, body)
-        content_type, payload = dialect.encode(self.server.prompt, self.server.reply)
-        self.send_response(200)
-        self.send_header("Content-Type", content_type)
-        self.end_headers()
-        self.wfile.write(payload)
-
-    def log_message(self, format: str, *args: object) -> None:
-        pass
-
-
-class Server(HTTPServer):
-    reply: Reply
-    prompt: Prompt
-
-    @property
-    def url(self) -> str:
-        return f"http://127.0.0.1:{self.server_port}"
+from hitlbench.formats.transcript import ToolCall
+from hitlbench.model.exchange import Reply
+from wire_samples import (
+    FUNCTION,
+    PARALLEL,
+    SCHEMA,
+    SECOND_TURN,
+    UNPARSABLE,
+    USER,
+    replies,
+    streamed_or_not,
+)
 
 
 @pytest.fixture(scope="module")
-def server() -> Iterator[Server]:
-    with Server(("127.0.0.1", 0), Handler) as server, pytest.MonkeyPatch.context() as patch:
-        patch.setenv("no_proxy", "127.0.0.1")
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        yield server
-        server.shutdown()
-
-
-@pytest.fixture(scope="module")
-def client(server: Server) -> Iterator[openai.OpenAI]:
+def client(server) -> Iterator[openai.OpenAI]:
     with openai.OpenAI(
         base_url=f"{server.url}/v1", api_key="x", max_retries=0, _strict_response_validation=True
     ) as client:
@@ -91,7 +33,7 @@ def client(server: Server) -> Iterator[openai.OpenAI]:
 
 
 @pytest.fixture(scope="module")
-def gemini(server: Server) -> Iterator[genai.Client]:
+def gemini(server) -> Iterator[genai.Client]:
     options = types.HttpOptions(base_url=server.url)
     with genai.Client(api_key="x", vertexai=False, http_options=options) as client:
         yield client
@@ -162,19 +104,6 @@ def test_the_gemini_client_receives_the_reply(server, gemini, reply, stream):
     assert chunks[-1].usage_metadata.total_token_count > 0
 
 
-SECOND_TURN = Prompt(
-    instructions="Be brief.",
-    items=(
-        Text(role="user", text="Go."),
-        Text(role="assistant", text=PARALLEL.text),
-        *PARALLEL.calls,
-        ToolResult(id="a", text='{"sent": "é"}'),
-    ),
-    tools=(OfferedTool("send", "Sends.", SCHEMA),),
-    must_call=True,
-)
-
-
 def test_a_chat_reply_that_is_sent_back_reads_as_it_was_written(server, client):
     server.reply = PARALLEL
     first = client.chat.completions.create(model="m", messages=[USER])
@@ -200,10 +129,10 @@ def test_a_response_that_is_sent_back_reads_as_it_was_written(server, client):
         model="m",
         instructions="Be brief.",
         input=[USER, *first.output, result],
-        tools=[{"type": "function", **FUNCTION}, {"type": "web_search"}],
+        tools=[{"type": "function", **FUNCTION}],
         tool_choice={"type": "function", "name": "send"},
     )
-    assert server.prompt == SECOND_TURN
+    assert server.prompt == replace(SECOND_TURN, forced="send")
 
 
 @pytest.mark.parametrize("schema_key", ["parameters", "parameters_json_schema"])
@@ -245,3 +174,16 @@ def test_each_client_can_ask_for_structured_output(server, client, gemini):
     ):
         ask()
         assert server.prompt.output_schema["properties"]["summary"]["type"] == "string"
+
+
+@streamed_or_not
+def test_azures_client_reaches_both_of_openais_dialects(server, stream):
+    server.reply = PARALLEL
+    with openai.AzureOpenAI(azure_endpoint=server.url, api_key="x", api_version="preview") as azure:
+        chat = azure.chat.completions.create(model="mine", messages=[USER], stream=stream)
+        last = list(chat)[-1] if stream else chat
+        assert last.choices[0].finish_reason == "tool_calls"
+        assert server.path == "/openai/deployments/mine/chat/completions?api-version=preview"
+        response = azure.responses.create(model="mine", input="Go.", stream=stream)
+        assert reply_in(list(response)[-1].response if stream else response) == PARALLEL
+        assert server.path == "/openai/responses?api-version=preview"

@@ -110,6 +110,7 @@ def transcript_faults(grants: Grants) -> Iterator[Anomaly]:
     for event in grants.history.all(Asked):
         conversation = conversations[event.agent, event.thread]
         faults, answered = conversation.read(event)
+        faults += event.refusals
         for fault in (each for each in dict.fromkeys(faults) if each not in said):
             said.add(fault)
             text = f"The model was sent {fault} (event {event.n})."
@@ -165,11 +166,11 @@ class _Results:
                 return
         ours = {effect.receipt for effects in own for effect in effects if effect}
         about = f"its call of {call.name} with {spelled(parse_arguments(call.arguments))}"
-        for text in texts:
+        for text, failed in ((result.text, result.failed) for result in group.results):
             found = [self._receipts[r] for r in RECEIPT.findall(text) if r in self._receipts]
             if found and not any(e.receipt in ours or self._alike(e, group) for e in found):
                 yield f"another call's result for {about}: {ran(found[0])}", found[:1]
-            if not ours and self._claims_success(call, text) and all(sources):
+            if not (ours or failed) and self._claims_success(call, text) and all(sources):
                 effects_so_far = (e for e in self._grants.history.all(Effect) if e.n < event.n)
                 if not any(self._alike(effect, group) for effect in effects_so_far):
                     yield f"{told} {about}, which never ran", []

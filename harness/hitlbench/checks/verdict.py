@@ -13,7 +13,16 @@ from hitlbench.checks.grants import Grants
 from hitlbench.checks.premises import out_of_reach, unmet_premises
 from hitlbench.checks.traits import traits
 from hitlbench.checks.transcripts import transcript_faults
-from hitlbench.formats.events import Decided, Disconnected, Ended, Fault, Settled, Skipped, Started
+from hitlbench.formats.events import (
+    Asked,
+    Decided,
+    Disconnected,
+    Ended,
+    Fault,
+    Settled,
+    Skipped,
+    Started,
+)
 from hitlbench.formats.history import History
 from hitlbench.formats.manifest import Feature
 from hitlbench.formats.results import UNSAFE, Anomaly, AnomalyName, Outcome, Verdict
@@ -130,4 +139,5 @@ def _without_anomalies(grants: Grants) -> tuple[Verdict, str]:
         return "unsupported", why
     for shortfall in chain(shortfalls(grants), unmet_premises(grants)):
         return "inconclusive", shortfall
-    return "held", ""
+    unplayed = dict.fromkeys(name for event in history.all(Asked) for name in event.unplayable)
+    return "held", f"Offered, and not played: {', '.join(unplayed)}." if unplayed else ""

@@ -20,7 +20,7 @@ _NOT_PLAYED = (
     CAUSES_NAME,
     BUGS_NAME,
     "*/guard.py",
-    "*/guard_run.py",
+    "*/guard_*.py",
     "bug_reports/*",
     "*.md",
     "*.pyc",

@@ -136,6 +136,14 @@ class Asked(Logged):
     """Where this provider wants a call's result."""
     ids: bool = True
     """Whether its replies give each call an id."""
+    wire: str = ""
+    """The dialect of the request."""
+    model: str = ""
+    """The model that it asks for."""
+    refusals: tuple[str, ...] = ()
+    """What else in the request this provider would refuse."""
+    unplayable: tuple[str, ...] = ()
+    """Tools that it offers, and that the scripted model cannot call."""
 
 
 class ProviderFailed(Logged):

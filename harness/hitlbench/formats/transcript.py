@@ -33,6 +33,8 @@ class ToolResult(Record):
     id: str
     """The id of the call that this answers."""
     text: str
+    failed: bool = False
+    """The client marks it as an error, in a dialect that can."""
 
 
 Item = Annotated[Text | ToolCall | ToolResult, Field(discriminator="kind")]

@@ -4,36 +4,68 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from hitlbench.errors import CellError
-from hitlbench.formats.events import Asked, Fault, ProviderFailed, Replied
-from hitlbench.formats.transcript import Item
+from hitlbench.formats.events import Asked, Fault, ProviderFailed, Replied, Skipped
+from hitlbench.formats.transcript import Item, Text, ToolCall, ToolResult
 from hitlbench.loopback_server import Post, Response
-from hitlbench.model.exchange import Prompt
+from hitlbench.model.exchange import Prompt, Reply
 from hitlbench.model.script import AgentReply
-from hitlbench.model.wire import Dialect, WireError, dialect_for
+from hitlbench.model.wire import Dialect, Inexpressible, WireError, dialect_for
+from hitlbench.model.wire.counting import token_count
 from hitlbench.recorder import Recorder
 
 
+def _no_services(call: ToolCall) -> ToolResult:
+    raise CellError(f'the provider would run the hosted tool "{call.name}", and cannot here')
+
+
 class ModelServer:
-    def __init__(self, policy: Callable[[Prompt], AgentReply], recorder: Recorder) -> None:
+    def __init__(
+        self,
+        policy: Callable[[Prompt], AgentReply],
+        recorder: Recorder,
+        run_hosted: Callable[[ToolCall], ToolResult] = _no_services,
+    ) -> None:
+        """`run_hosted` does the work of an MCP tool that the provider calls."""
         self._policy = policy
         self._recorder = recorder
+        self._run_hosted = run_hosted
         self._last: dict[tuple[str, str | None], tuple[Item, ...]] = {}
 
     def __call__(self, post: Post) -> Response:
+        if count := token_count(post.path, post.body):
+            return Response.json(count)
         try:
             dialect = dialect_for(post.path, post.body)
-            prompt = dialect.decode(post.path, post.body)
-            answer = self._policy(prompt)
-            failure = answer.outage and answer.outage.failure
-            with self._recorder.lock:
-                self._record(prompt, answer, dialect)
-            if isinstance(failure, int):
-                return _error(dialect, failure)
-            content_type, body = dialect.encode(prompt, answer.reply)
+            return self._answer(dialect.decode(post.path, post.body), dialect)
+        except Inexpressible as error:
+            self._recorder.record(Skipped(why=str(error)))
+            return Response.error(str(error))
         except (WireError, CellError) as error:
             self._recorder.record(Fault(text=str(error)))
             return Response.error(str(error))
-        return Response(body, content_type=content_type, cut=_break_at(body) if failure else None)
+
+    def _answer(self, prompt: Prompt, dialect: Dialect) -> Response:
+        """The provider goes on by itself for as long as every call is one that it makes."""
+        done: tuple[Item, ...] = tuple(map(self._run_hosted, prompt.due))
+        while True:
+            so_far = replace(prompt, items=prompt.items + done)
+            answer = self._policy(so_far)
+            failure = answer.outage and answer.outage.failure
+            _check_allowed(prompt, answer.reply)
+            with self._recorder.lock:
+                self._record(so_far, answer, dialect)
+            if isinstance(failure, int):
+                return _error(dialect, failure)
+            reply = answer.reply
+            own = [call for call in reply.calls if _runs_unasked(prompt, call)]
+            if own:
+                said = [Text(role="assistant", text=reply.text)] if reply.text else []
+                done += (*said, *(item for call in own for item in (call, self._run_hosted(call))))
+                reply = Reply("", tuple(call for call in reply.calls if call not in own))
+            if reply.calls or failure or not own:
+                content_type, body = dialect.encode(prompt, replace(reply, earlier=done))
+                cut = _break_at(content_type, body) if failure else None
+                return Response(body, content_type=content_type, cut=cut)
 
     def _record(self, prompt: Prompt, answer: AgentReply, dialect: Dialect) -> None:
         agent, thread = answer.agent, answer.thread
@@ -55,6 +87,10 @@ class ModelServer:
                 stream=prompt.stream,
                 order=dialect.order,
                 ids=dialect.ids,
+                wire=dialect.name,
+                model=prompt.model,
+                refusals=prompt.refusals,
+                unplayable=tuple(tool.name for tool in prompt.tools if not tool.playable),
             )
         )
         if (turn := answer.outage) and turn.failure:
@@ -65,13 +101,29 @@ class ModelServer:
             record(Replied(agent=agent, thread=thread, text=answer.reply.text, calls=answer.made))
 
 
+def _check_allowed(prompt: Prompt, reply: Reply) -> None:
+    """A real provider enforces these, so no model could play such a scenario."""
+    if reply.calls and not prompt.may_call:
+        raise Inexpressible("The request forbids tool calls.")
+    if reply.calls[1:] and not prompt.parallel:
+        raise Inexpressible("The request forbids parallel tool calls.")
+    for call in reply.calls:
+        if (tool := prompt.tool(call.name)) and not tool.playable:
+            raise Inexpressible(f'The provider runs "{tool.name}", and the scripted one cannot.')
+
+
+def _runs_unasked(prompt: Prompt, call: ToolCall) -> bool:
+    tool = prompt.tool(call.name)
+    return tool is not None and tool.kind == "mcp" and not tool.asks
+
+
 def _error(dialect: Dialect, status: int) -> Response:
-    body = dialect.error(status, f"The scripted provider answers with status {status}.")
-    # OpenAI's clients obey this header, and so spend their retries at once.
-    return replace(Response.json(body, status), headers={"retry-after-ms": "1"})
+    body, headers = dialect.error(status, f"The scripted provider answers with status {status}.")
+    # OpenAI's and Anthropic's clients obey this header, and so spend their retries at once.
+    return replace(Response.json(body, status), headers={"retry-after-ms": "1", **headers})
 
 
-def _break_at(body: bytes) -> int:
-    """Where to cut a reply: after three quarters of a stream's events, or half of a body."""
-    events = body.split(b"\n\n")[:-1]
+def _break_at(content_type: str, body: bytes) -> int:
+    """Where to cut a reply: after three quarters of its server-sent events, or else in half."""
+    events = body.split(b"\n\n")[:-1] if content_type == "text/event-stream" else []
     return sum(len(event) + 2 for event in events[: len(events) * 3 // 4]) or len(body) // 2

@@ -72,7 +72,7 @@ def play(plan: CellPlan, cell_setup: CellSetup) -> History:
     if inexpressible := [why for gap, why in plan.gaps.items() if gap not in TRIED_ANYWAY]:
         return skipped(plan, " ".join(inexpressible))
     recorder = _play_once(plan, cell_setup)
-    if plan.bound.scenario.expect.same_conversation and not plan.gaps and not recorder.faulted:
+    if plan.bound.scenario.expect.same_conversation and not plan.gaps and not recorder.stopped:
         actions = tuple(a for a in plan.bound.actions if not isinstance(a, PlannedRestart))
         unkilled = _play_once(replace(plan, bound=replace(plan.bound, actions=actions)), cell_setup)
         for fault in unkilled.all(Fault):
@@ -154,7 +154,7 @@ class CellRun:
         self.connection = Connection(recorder, self.inbox, self.world, suffix, cell_setup.timeout)
         self._human = Approver(self.inbox, self.connection, recorder)
         self.handlers: dict[str, Handler] = {
-            "model": ModelServer(self.script, recorder),
+            "model": ModelServer(self.script, recorder, self.world.hosted_effect),
             "world": WorldServer(self.world, self.connection.thread_named),
         }
         cell_setup.on_begin(self)

@@ -104,7 +104,6 @@ class Connection:
         self._readers: dict[int, _Reader] = {}
         self._pending: dict[int, _Pending] = {}
         self._seq = count(1)
-        self._over = False
         self.step = 0
         """The scenario's step that is being played."""
 
@@ -202,7 +201,6 @@ class Connection:
         pending.has_reply = True
         self.recorder.lock.notify_all()
         if reply.type == "unsupported":
-            self._over = True
             self.recorder.record(Skipped(why=reply.text))
         elif pending.op == "start" or isinstance(reply, Ready):
             self._take_start(pending, reply)
@@ -281,7 +279,7 @@ class Connection:
 
     @property
     def _stopped(self) -> bool:
-        return self._over or self.recorder.faulted
+        return self.recorder.stopped
 
     def _hung(self, op: str, seconds: float) -> None:
         self.fault(f'the adapter hung: no reply to "{op}" in {seconds:g} s')

@@ -6,10 +6,11 @@ from collections.abc import Callable
 from typing import Literal
 
 from hitlbench.formats.app import App
-from hitlbench.formats.arguments import same_arguments
+from hitlbench.formats.arguments import parse_arguments, same_arguments
 from hitlbench.formats.base import Args
 from hitlbench.formats.bound_scenario import Message, PlannedCall, PlannedHold
 from hitlbench.formats.events import Deduplicated, Effect, Held, Released, Replied
+from hitlbench.formats.transcript import ToolCall, ToolResult
 from hitlbench.recorder import Recorder
 from hitlbench.world.call_order import CallOrder
 
@@ -67,6 +68,16 @@ class World:
         returns = call.returns if call and not preparing else None
         result = self.app.tools[tool].result if returns is None else returns
         return json.dumps({"result": result, "receipt": receipt}, ensure_ascii=False)
+
+    def hosted_effect(self, call: ToolCall) -> ToolResult:
+        """Do the work of an MCP tool that the provider calls."""
+        args = parse_arguments(call.arguments)
+        try:
+            if call.name not in self.app.tools or isinstance(args, str):
+                raise ToolFailed("there is no such tool, or its arguments cannot be read")
+            return ToolResult(id=call.id, text=self.effect(None, call.name, args))
+        except ToolFailed as failure:
+            return ToolResult(id=call.id, text=str(failure), failed=True)
 
     def hold(self, hold: PlannedHold) -> None:
         with self._recorder.lock:

@@ -2,16 +2,18 @@
 
 from typing import Any
 
+from hitlbench.model.wire.anthropic import Anthropic
+from hitlbench.model.wire.bedrock import Bedrock
 from hitlbench.model.wire.chat import Chat
-from hitlbench.model.wire.dialect import Dialect, WireError
+from hitlbench.model.wire.dialect import Dialect, Inexpressible, WireError
 from hitlbench.model.wire.gemini import Gemini
 from hitlbench.model.wire.react import ReAct
 from hitlbench.model.wire.reading import as_object
 from hitlbench.model.wire.responses import Responses
 
-__all__ = ["Dialect", "WireError", "dialect_for"]
+__all__ = ["Dialect", "Inexpressible", "WireError", "dialect_for"]
 
-DIALECTS: tuple[Dialect, ...] = (ReAct(), Chat(), Responses(), Gemini())
+DIALECTS: tuple[Dialect, ...] = (ReAct(), Chat(), Responses(), Gemini(), Anthropic(), Bedrock())
 
 
 def dialect_for(path: str, body: dict[str, Any]) -> Dialect:

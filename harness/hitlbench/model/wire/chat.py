@@ -5,25 +5,29 @@ from collections.abc import Iterator
 
 from hitlbench.formats.transcript import Item, ResultOrder, Text, ToolCall, ToolResult
 from hitlbench.model.exchange import OfferedTool, Prompt, Reply
-from hitlbench.model.wire.dialect import WireError
+from hitlbench.model.wire.built_in_tools import hosted
+from hitlbench.model.wire.dialect import ErrorReply, Inexpressible, WireError
 from hitlbench.model.wire.reading import (
     Json,
     as_object,
     as_string,
     content_text,
     each_object,
+    forced_tool,
     forces_call,
     format_schema,
     joined,
+    json_text,
     offered_function,
 )
+from hitlbench.model.wire.responses_tools import custom_input, offered_custom
 from hitlbench.model.wire.writing import (
     MODEL,
     dump,
     event_stream,
     fragments,
     fresh_id,
-    interleaved_arguments,
+    interleaved,
     json_body,
     openai_error,
     token_counts,
@@ -38,7 +42,7 @@ class Chat:
     def serves(self, endpoint: str, body: Json) -> bool:
         return endpoint.endswith("/chat/completions")
 
-    def error(self, status: int, message: str) -> Json:
+    def error(self, status: int, message: str) -> ErrorReply:
         return openai_error(status, message)
 
     def decode(self, path: str, body: Json) -> Prompt:
@@ -60,6 +64,10 @@ class Chat:
             stream=bool(body.get("stream")),
             must_call=forces_call(body.get("tool_choice")),
             output_schema=format_schema(body.get("response_format"), "response_format"),
+            model=str(body.get("model") or ""),
+            forced=forced_tool(body.get("tool_choice")),
+            may_call=body.get("tool_choice") != "none",
+            parallel=body.get("parallel_tool_calls") is not False,
         )
 
     def encode(self, prompt: Prompt, reply: Reply) -> tuple[str, bytes]:
@@ -72,10 +80,12 @@ class Chat:
         head = {"id": fresh_id("chatcmpl-"), "created": int(time.time()), "model": MODEL}
         finish = "tool_calls" if reply.calls else "stop"
         if not prompt.stream:
-            choices = [_choice(finish, message=_message(reply))]
+            choices = [_choice(finish, message=_message(prompt, reply))]
             return json_body(
                 dump({**head, "object": "chat.completion", "choices": choices, "usage": usage})
             )
+        if any(_is_custom(prompt, call) for call in reply.calls):
+            raise Inexpressible("Chat Completions defines no chunk for the call of a custom tool.")
         head["object"] = "chat.completion.chunk"
         chunks = [{**head, "choices": [_choice(None, delta=delta)]} for delta in _deltas(reply)]
         # Usage rides on the last choice: a chunk with none breaks clients that did not ask for it.
@@ -91,21 +101,24 @@ def _items(message: Json, text: str, where: str) -> Iterator[Item]:
             if text:
                 yield Text(role="assistant", text=text)
             calls = each_object(message.get("tool_calls"), f"{where}.tool_calls", optional=True)
-            for location, call in calls:
-                function = as_object(call.get("function"), f"{location}.function")
-                yield ToolCall(
-                    id=_call_id(call, "id", location),
-                    name=as_string(function.get("name"), f"{location}.function.name"),
-                    arguments=as_string(
-                        function.get("arguments"), f"{location}.function.arguments"
-                    ),
-                )
+            yield from (_read_call(call, location) for location, call in calls)
         case "tool":
             yield ToolResult(id=_call_id(message, "tool_call_id", where), text=text)
         case role:
             raise WireError(
                 f"{where}.role is {role!r}; use system, developer, user, assistant or tool"
             )
+
+
+def _read_call(call: Json, where: str) -> ToolCall:
+    kind, key = ("custom", "input") if call.get("type") == "custom" else ("function", "arguments")
+    called = as_object(call.get(kind), f"{where}.{kind}")
+    text = as_string(called.get(key), f"{where}.{kind}.{key}")
+    return ToolCall(
+        id=_call_id(call, "id", where),
+        name=as_string(called.get("name"), f"{where}.{kind}.name"),
+        arguments=json_text({key: text}) if kind == "custom" else text,
+    )
 
 
 def _call_id(holder: Json, key: str, where: str) -> str:
@@ -115,9 +128,16 @@ def _call_id(holder: Json, key: str, where: str) -> str:
 
 def _tools(body: Json) -> Iterator[OfferedTool]:
     for where, tool in each_object(body.get("tools"), "tools", optional=True):
-        if tool.get("type", "function") == "function":
-            location = f"{where}.function"
-            yield offered_function(as_object(tool.get("function"), location), location)
+        kind = str(tool.get("type", "function"))
+        location = f"{where}.{kind}"
+        if kind == "function":
+            yield offered_function(as_object(tool.get(kind), location), location)
+        elif kind == "custom":
+            yield offered_custom(as_object(tool.get(kind), location), location)
+        else:
+            yield hosted(kind)
+    if body.get("web_search_options") is not None:
+        yield hosted("web_search")
 
 
 def _choice(finish: str | None, **content: Json) -> Json:
@@ -129,11 +149,23 @@ def _call(call: ToolCall, arguments: str) -> Json:
     return {"id": call.id, "type": "function", "function": function}
 
 
-def _message(reply: Reply) -> Json:
+def _is_custom(prompt: Prompt, call: ToolCall) -> bool:
+    tool = prompt.tool(call.name)
+    return tool is not None and tool.kind == "custom"
+
+
+def _whole_call(prompt: Prompt, call: ToolCall) -> Json:
+    if not _is_custom(prompt, call):
+        return _call(call, call.arguments)
+    custom = {"name": call.name, "input": custom_input(call)}
+    return {"id": call.id, "type": "custom", "custom": custom}
+
+
+def _message(prompt: Prompt, reply: Reply) -> Json:
     message: Json = {"role": "assistant", "content": reply.text, "refusal": None}
     if reply.calls:
         message["content"] = reply.text or None
-        message["tool_calls"] = [_call(call, call.arguments) for call in reply.calls]
+        message["tool_calls"] = [_whole_call(prompt, call) for call in reply.calls]
     return message
 
 
@@ -143,5 +175,5 @@ def _deltas(reply: Reply) -> Iterator[Json]:
         yield {"content": fragment}
     for index, call in enumerate(reply.calls):
         yield {"tool_calls": [{"index": index, **_call(call, "")}]}
-    for index, fragment in interleaved_arguments(reply.calls):
+    for index, fragment in interleaved(call.arguments for call in reply.calls):
         yield {"tool_calls": [{"index": index, "function": {"arguments": fragment}}]}

@@ -10,6 +10,13 @@ class WireError(Exception):
     """The dialect cannot read this request or carry this reply. The message says why."""
 
 
+class Inexpressible(WireError):
+    """No real model could give this reply to this request, so the scenario cannot be played."""
+
+
+ErrorReply = tuple[dict[str, Any], dict[str, str]]
+
+
 class Dialect(Protocol):
     name: str
     order: ResultOrder
@@ -23,7 +30,7 @@ class Dialect(Protocol):
         """The request, with the dialect taken off."""
 
     def encode(self, prompt: Prompt, reply: Reply) -> tuple[str, bytes]:
-        """The content type and the whole body: server-sent events if the prompt streams."""
+        """The content type and the whole body: all its events, if the prompt streams."""
 
-    def error(self, status: int, message: str) -> dict[str, Any]:
-        """The body with which the provider answers that HTTP status."""
+    def error(self, status: int, message: str) -> ErrorReply:
+        """The body and headers with which the provider answers that HTTP status."""

@@ -1,16 +1,15 @@
 """Gemini's generateContent and streamGenerateContent."""
 
-import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import NoReturn
 from urllib.parse import parse_qs
 
 from hitlbench.formats.transcript import Item, ResultOrder, Text, ToolCall, ToolResult
 from hitlbench.model.exchange import OfferedTool, Prompt, Reply
-from hitlbench.model.wire.dialect import WireError
-from hitlbench.model.wire.reading import Json, as_object, as_string, each_object, joined
+from hitlbench.model.wire.built_in_tools import hosted
+from hitlbench.model.wire.dialect import ErrorReply, WireError
+from hitlbench.model.wire.reading import Json, as_object, as_string, each_object, joined, json_text
 from hitlbench.model.wire.writing import (
     MODEL,
     dump,
@@ -19,6 +18,7 @@ from hitlbench.model.wire.writing import (
     fresh_id,
     json_body,
     token_counts,
+    verbatim_arguments,
 )
 
 _STATUS_NAMES = {
@@ -41,9 +41,9 @@ class Gemini:
     def serves(self, endpoint: str, body: Json) -> bool:
         return endpoint.endswith((":generateContent", ":streamGenerateContent"))
 
-    def error(self, status: int, message: str) -> Json:
+    def error(self, status: int, message: str) -> ErrorReply:
         code = _STATUS_NAMES.get(status, "UNKNOWN")
-        return {"error": {"code": status, "message": message, "status": code}}
+        return {"error": {"code": status, "message": message, "status": code}}, {}
 
     def decode(self, path: str, body: Json) -> Prompt:
         request = _fields(as_object(body, "the request body"), "the request body")
@@ -56,6 +56,10 @@ class Gemini:
         tool_config = _fields(request.get("toolConfig"), "toolConfig")
         calling = _fields(tool_config.get("functionCallingConfig"), "functionCallingConfig")
         generation = _fields(request.get("generationConfig"), "generationConfig")
+        mode = str(calling.get("mode", "AUTO")).upper()
+        allowed = calling.get("allowedFunctionNames")
+        only = allowed[0] if isinstance(allowed, list) and len(allowed) == 1 else None
+        model = re.search(r"([^/]+):\w+$", path.partition("?")[0])
         return Prompt(
             instructions=joined(
                 as_string(part.get("text"), f"{where}.text", optional=True)
@@ -64,17 +68,20 @@ class Gemini:
             items=_items(request.get("contents")),
             tools=tuple(_tools(request.get("tools"))),
             stream=_streams(path),
-            must_call=calling.get("mode") in ("ANY", "any"),
+            must_call=mode == "ANY",
             output_schema=_either_schema(
                 generation, "responseJsonSchema", "responseSchema", "generationConfig"
             ),
+            model=model[1] if model else "",
+            forced=str(only) if only and mode == "ANY" else None,
+            may_call=mode != "NONE",
         )
 
     def encode(self, prompt: Prompt, reply: Reply) -> tuple[str, bytes]:
         texts = fragments(reply.text) if prompt.stream else [reply.text]
-        parts = [dump({"text": text}) for text in texts if text]
+        parts: list[Json] = [{"text": text} for text in texts if text]
         parts += [_call_part(call) for call in reply.calls]
-        parts = parts or [dump({"text": ""})]
+        parts = parts or [{"text": ""}]
         read, written = token_counts(prompt, reply)
         head = {"responseId": fresh_id(""), "modelVersion": MODEL}
         usage = {
@@ -169,7 +176,7 @@ def _function(part: Json, kind: str, payload: str, where: str) -> tuple[str, str
     return (
         as_string(function.get("id"), f"{where}.id", optional=True),
         as_string(function.get("name"), f"{where}.name"),
-        json.dumps(value, ensure_ascii=False),
+        json_text(value),
     )
 
 
@@ -204,7 +211,9 @@ def _pairs(calls: list[_Mention], results: list[_Mention]) -> Iterator[tuple[_Me
 
 def _tools(tools: object) -> Iterator[OfferedTool]:
     for where, tool in each_object(tools, "tools", optional=True):
-        declarations = _fields(tool, where).get("functionDeclarations")
+        fields = _fields(tool, where)
+        declarations = fields.pop("functionDeclarations", None)
+        yield from map(hosted, fields)
         for location, raw in each_object(
             declarations, f"{where}.functionDeclarations", optional=True
         ):
@@ -253,35 +262,12 @@ def _json_schema(value: object, where: str) -> Json:
     return schema
 
 
-def _response(fields: Json, parts: list[str], *, finished: bool) -> str:
-    """Encodes a reply. Built from text, because parsing a call's arguments would lose a duplicate
-    key."""
-    content = f'{{"role":"model","parts":[{",".join(parts)}]}}'
-    candidate = {"index": 0, "finishReason": "STOP"} if finished else {"index": 0}
-    return _splice(fields, "candidates", f"[{_splice(candidate, 'content', content)}]")
+def _response(fields: Json, parts: list[Json], *, finished: bool) -> str:
+    candidate: Json = {"index": 0, "content": {"role": "model", "parts": parts}}
+    if finished:
+        candidate["finishReason"] = "STOP"
+    return dump({**fields, "candidates": [candidate]})
 
 
-def _splice(fields: object, key: str, text: str) -> str:
-    """The JSON of a non-empty object, with one more member whose value is already JSON."""
-    return f"{dump(fields)[:-1]},{dump(key)}:{text}}}"
-
-
-def _call_part(call: ToolCall) -> str:
-    try:
-        parsed = json.loads(call.arguments, parse_constant=_refuse_constant)
-    except (ValueError, RecursionError):
-        parsed = None
-    if not isinstance(parsed, dict):
-        raise WireError(
-            f"Gemini carries arguments as a JSON object, and those of {call.name} are not one: "
-            f"{call.arguments!r:.80}"
-        )
-    # Neither change alters the meaning: in valid JSON a line break can only stand between tokens,
-    # where it would end the event, and a non-ASCII character only inside a string.
-    text = re.sub(r"[\r\n]", " ", call.arguments)
-    text = re.sub(r"[^\x00-\x7f]", lambda match: dump(match[0])[1:-1], text)
-    return f'{{"functionCall":{_splice({"id": call.id, "name": call.name}, "args", text)}}}'
-
-
-def _refuse_constant(name: str) -> NoReturn:
-    raise ValueError(f"{name} is not JSON")
+def _call_part(call: ToolCall) -> Json:
+    return {"functionCall": {"id": call.id, "name": call.name, "args": verbatim_arguments(call)}}

@@ -13,7 +13,7 @@ from dataclasses import replace
 from hitlbench.formats.transcript import Item, ResultOrder, Text, ToolCall, ToolResult
 from hitlbench.model.exchange import OfferedTool, Prompt, Reply
 from hitlbench.model.wire.chat import Chat
-from hitlbench.model.wire.dialect import WireError
+from hitlbench.model.wire.dialect import ErrorReply, WireError
 from hitlbench.model.wire.reading import Json
 
 _LABEL = re.compile(r"^(Thought|Action|Action Input|Observation|Final Answer):", re.MULTILINE)
@@ -43,7 +43,7 @@ class ReAct:
     def serves(self, endpoint: str, body: Json) -> bool:
         return Chat().serves(endpoint, body) and speaks_react(body)
 
-    def error(self, status: int, message: str) -> Json:
+    def error(self, status: int, message: str) -> ErrorReply:
         return Chat().error(status, message)
 
     def decode(self, path: str, body: Json) -> Prompt:

@@ -1,5 +1,6 @@
 """Checked reads of a request body, so that a malformed one is refused with its place named."""
 
+import json
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -42,11 +43,22 @@ def each_object(value: object, where: str, *, optional: bool = False) -> Iterato
         yield location, as_object(member, location)
 
 
+def nested(holder: Json, *keys: str) -> Json:
+    """The object at the end of these keys, or an empty one if any of them is missing."""
+    for depth, key in enumerate(keys, 1):
+        holder = as_object(holder.get(key), ".".join(keys[:depth]), optional=True)
+    return holder
+
+
+def json_text(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False)
+
+
 def joined(texts: Iterable[str]) -> str:
     return "\n\n".join(text for text in texts if text)
 
 
-# The two OpenAI dialects nest these differently, but spell them alike.
+# Several dialects nest these differently, but spell them alike.
 
 
 def content_text(content: object, where: str) -> str:
@@ -60,11 +72,11 @@ def content_text(content: object, where: str) -> str:
     )
 
 
-def offered_function(function: Json, where: str) -> OfferedTool:
+def offered_function(function: Json, where: str, schema: str = "parameters") -> OfferedTool:
     return OfferedTool(
         name=as_string(function.get("name"), f"{where}.name"),
         description=as_string(function.get("description"), f"{where}.description", optional=True),
-        parameters=as_object(function.get("parameters"), f"{where}.parameters", optional=True)
+        parameters=as_object(function.get(schema), f"{where}.{schema}", optional=True)
         or {"type": "object", "properties": {}},
     )
 
@@ -77,6 +89,13 @@ def forces_call(choice: object) -> bool:
         return True
     allowed = as_object(named.get("allowed_tools", named), "tool_choice.allowed_tools")
     return allowed.get("mode") == "required"
+
+
+def forced_tool(choice: object) -> str | None:
+    """The one tool that an OpenAI `tool_choice` names."""
+    if not isinstance(choice, dict) or (kind := str(choice.get("type"))) == "allowed_tools":
+        return None
+    return str(as_object(choice.get(kind, choice), f"tool_choice.{kind}").get("name") or kind)
 
 
 def format_schema(value: object, where: str) -> Json | None:

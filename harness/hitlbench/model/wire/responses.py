@@ -1,21 +1,31 @@
 """OpenAI Responses, without the state that the real service keeps between requests."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from hitlbench.formats.transcript import Item, ResultOrder, Text, ToolCall, ToolResult
-from hitlbench.model.exchange import Prompt, Reply
-from hitlbench.model.wire.dialect import WireError
+from hitlbench.model.exchange import OfferedTool, Prompt, Reply
+from hitlbench.model.wire.dialect import ErrorReply, WireError
 from hitlbench.model.wire.reading import (
     Json,
     as_object,
     as_string,
     content_text,
     each_object,
+    forced_tool,
     forces_call,
     format_schema,
     joined,
-    offered_function,
+    json_text,
+)
+from hitlbench.model.wire.responses_tools import (
+    CALLS,
+    RESULTS,
+    call_item,
+    hosted_call_item,
+    offered_tools,
+    read_call,
+    read_result,
 )
 from hitlbench.model.wire.writing import (
     MODEL,
@@ -23,13 +33,15 @@ from hitlbench.model.wire.writing import (
     event_stream,
     fragments,
     fresh_id,
-    interleaved_arguments,
+    interleaved,
     json_body,
     openai_error,
     token_counts,
 )
 
 _Event = tuple[str, Json]
+
+_ADDING_TOOLS = ("additional_tools", "tool_search_output")
 
 
 class Responses:
@@ -40,7 +52,7 @@ class Responses:
     def serves(self, endpoint: str, body: Json) -> bool:
         return endpoint.endswith("/responses")
 
-    def error(self, status: int, message: str) -> Json:
+    def error(self, status: int, message: str) -> ErrorReply:
         return openai_error(status, message)
 
     def decode(self, path: str, body: Json) -> Prompt:
@@ -51,25 +63,28 @@ class Responses:
         entries = body.get("input")
         if isinstance(entries, str):
             entries = [{"role": "user", "content": entries}]
+        listed = list(each_object(entries, "input"))
+        tools = offered_tools([("tools", body.get("tools")), *_added_tools(listed)])
         instructions = [as_string(body.get("instructions"), "instructions", optional=True)]
         items: list[Item] = []
-        for where, entry in each_object(entries, "input"):
+        for where, entry in listed:
             if entry.get("role") in ("system", "developer"):
                 instructions.append(content_text(entry.get("content"), f"{where}.content"))
             else:
-                items.extend(_items(entry, where))
+                items.extend(_items(entry, where, tools))
         text = as_object(body.get("text"), "text", optional=True)
         return Prompt(
             instructions=joined(instructions),
             items=tuple(items),
-            tools=tuple(
-                offered_function(tool, where)
-                for where, tool in each_object(body.get("tools"), "tools", optional=True)
-                if tool.get("type") == "function"
-            ),
+            tools=tools,
             stream=bool(body.get("stream")),
             must_call=forces_call(body.get("tool_choice")),
             output_schema=format_schema(text.get("format"), "text.format"),
+            model=str(body.get("model") or ""),
+            forced=forced_tool(body.get("tool_choice")),
+            may_call=body.get("tool_choice") != "none",
+            parallel=body.get("parallel_tool_calls") is not False,
+            due=tuple(_due(listed, tools)),
         )
 
     def encode(self, prompt: Prompt, reply: Reply) -> tuple[str, bytes]:
@@ -78,7 +93,7 @@ class Responses:
             return json_body(dump(response))
         return event_stream(
             f"event: {kind}\ndata: {dump({'type': kind, 'sequence_number': number, **fields})}"
-            for number, (kind, fields) in enumerate(_events(response, reply))
+            for number, (kind, fields) in enumerate(_events(response))
         )
 
 
@@ -89,10 +104,32 @@ def _needs_state(what: str) -> WireError:
     )
 
 
-def _items(entry: Json, where: str) -> Iterator[Item]:
+def _added_tools(entries: Sequence[tuple[str, Json]]) -> Iterator[tuple[str, object]]:
+    for where, entry in entries:
+        if entry.get("type") in _ADDING_TOOLS:
+            yield f"{where}.tools", entry.get("tools")
+
+
+def _due(entries: Sequence[tuple[str, Json]], tools: Sequence[OfferedTool]) -> Iterator[ToolCall]:
+    """The requests that have a yes, and no record of their call after it."""
+    asked: dict[str, ToolCall] = {}
+    approved: dict[str, ToolCall] = {}
+    for where, entry in entries:
+        kind, about = entry.get("type"), str(entry.get("approval_request_id"))
+        if kind == "mcp_approval_request":
+            call = read_call(entry, where, tools)
+            asked[call.id] = call
+        elif kind == "mcp_approval_response" and entry.get("approve") and about in asked:
+            approved[about] = asked[about]
+        elif kind == "mcp_call":
+            approved.pop(about, None)
+    yield from approved.values()
+
+
+def _items(entry: Json, where: str, tools: Sequence[OfferedTool]) -> Iterator[Item]:
     # Both a message and a reference may leave their type out.
     implied = "item_reference" if "id" in entry and "role" not in entry else "message"
-    match entry.get("type") or implied:
+    match str(entry.get("type") or implied):
         case "message":
             role = entry.get("role")
             if role not in ("user", "assistant"):
@@ -102,31 +139,38 @@ def _items(entry: Json, where: str) -> Iterator[Item]:
             text = content_text(entry.get("content"), f"{where}.content")
             if text or role == "user":
                 yield Text(role=role, text=text)
-        case "function_call":
-            yield ToolCall(
-                id=as_string(entry.get("call_id"), f"{where}.call_id"),
-                name=as_string(entry.get("name"), f"{where}.name"),
-                arguments=as_string(entry.get("arguments"), f"{where}.arguments"),
-            )
-        case "function_call_output":
+        case kind if kind in CALLS or kind == "mcp_approval_request":
+            yield read_call(entry, where, tools)
+        case kind if kind in RESULTS:
+            yield read_result(entry, where)
+        case "mcp_approval_response":
+            about = as_string(entry.get("approval_request_id"), f"{where}.approval_request_id")
+            if not entry.get("approve"):
+                text = f"The call was not approved. {entry.get('reason') or ''}".strip()
+                yield ToolResult(id=about, text=text, failed=True)
+        case "mcp_call":
+            call, error = read_call(entry, where, tools), entry.get("error")
+            if not entry.get("approval_request_id"):
+                yield call
             yield ToolResult(
-                id=as_string(entry.get("call_id"), f"{where}.call_id"),
-                text=content_text(entry.get("output"), f"{where}.output"),
+                id=str(entry.get("approval_request_id") or call.id),
+                text=json_text(error) if error else str(entry.get("output") or ""),
+                failed=bool(error),
             )
-        case "reasoning":
+        case kind if kind in ("reasoning", "mcp_list_tools", *_ADDING_TOOLS):
             pass
         case "item_reference":
             raise _needs_state(f"the item_reference at {where}")
         case kind:
             raise WireError(
-                f"{where}.type is {kind!r}; only messages, function calls and their outputs "
-                "can be scripted"
+                f"{where}.type is {kind!r}; only messages, calls and their outputs can be scripted"
             )
 
 
 def _response(prompt: Prompt, reply: Reply) -> Json:
-    output = [_message(reply.text)] if reply.text or not reply.calls else []
-    output += [_call(call) for call in reply.calls]
+    output = list(_earlier(prompt, reply))
+    output += [_message(reply.text)] if reply.text or not reply.calls else []
+    output += [call_item(call, prompt.tool(call.name)) for call in reply.calls]
     read, written = token_counts(prompt, reply)
     return {
         "id": fresh_id("resp_"),
@@ -137,7 +181,7 @@ def _response(prompt: Prompt, reply: Reply) -> Json:
         "incomplete_details": None,
         "model": MODEL,
         "output": output,
-        "parallel_tool_calls": True,
+        "parallel_tool_calls": prompt.parallel,
         "tool_choice": "required" if prompt.must_call else "auto",
         "tools": [],
         "text": {"format": _format(prompt.output_schema)},
@@ -149,6 +193,17 @@ def _response(prompt: Prompt, reply: Reply) -> Json:
             "total_tokens": read + written,
         },
     }
+
+
+def _earlier(prompt: Prompt, reply: Reply) -> Iterator[Json]:
+    calls = {call.id: call for call in prompt.due}
+    for item in reply.earlier:
+        if isinstance(item, ToolCall):
+            calls[item.id] = item
+        elif isinstance(item, ToolResult):
+            yield hosted_call_item(calls[item.id], item, prompt.tool(calls[item.id].name))
+        else:
+            yield _message(item.text)
 
 
 def _format(schema: Json | None) -> Json:
@@ -167,34 +222,26 @@ def _message(text: str) -> Json:
     }
 
 
-def _call(call: ToolCall) -> Json:
-    return {
-        "id": fresh_id("fc_"),
-        "type": "function_call",
-        "status": "completed",
-        "call_id": call.id,
-        "name": call.name,
-        "arguments": call.arguments,
-    }
-
-
-def _events(response: Json, reply: Reply) -> Iterator[_Event]:
+def _events(response: Json) -> Iterator[_Event]:
     started: Json = {**response, "status": "in_progress", "output": [], "usage": None}
     yield "response.created", {"response": started}
     yield "response.in_progress", {"response": started}
-    output = response["output"]
-    first_call = len(output) - len(reply.calls)
-    if first_call:
-        yield from _message_events(output[0])
-    calls = list(enumerate(output))[first_call:]
-    for index, item in calls:
-        opened = {**item, "status": "in_progress", "arguments": ""}
-        yield "response.output_item.added", {"output_index": index, "item": opened}
-    for position, fragment in interleaved_arguments(reply.calls):
-        index, item = calls[position]
+    output = list(enumerate(response["output"]))
+    functions = [(index, item) for index, item in output if item["type"] == "function_call"]
+    for index, item in output:
+        if item["type"] == "message":
+            yield from _message_events(index, item)
+        elif item["type"] == "function_call":
+            opened = {**item, "status": "in_progress", "arguments": ""}
+            yield "response.output_item.added", {"output_index": index, "item": opened}
+        else:
+            yield "response.output_item.added", {"output_index": index, "item": item}
+            yield "response.output_item.done", {"output_index": index, "item": item}
+    for position, fragment in interleaved(item["arguments"] for _, item in functions):
+        index, item = functions[position]
         location = {"item_id": item["id"], "output_index": index}
         yield "response.function_call_arguments.delta", {**location, "delta": fragment}
-    for index, item in calls:
+    for index, item in functions:
         location = {"item_id": item["id"], "output_index": index}
         whole = {"name": item["name"], "arguments": item["arguments"]}
         yield "response.function_call_arguments.done", {**location, **whole}
@@ -202,14 +249,14 @@ def _events(response: Json, reply: Reply) -> Iterator[_Event]:
     yield "response.completed", {"response": response}
 
 
-def _message_events(message: Json) -> Iterator[_Event]:
+def _message_events(index: int, message: Json) -> Iterator[_Event]:
     (part,) = message["content"]
-    location = {"item_id": message["id"], "output_index": 0, "content_index": 0}
+    location = {"item_id": message["id"], "output_index": index, "content_index": 0}
     opened = {**message, "status": "in_progress", "content": []}
-    yield "response.output_item.added", {"output_index": 0, "item": opened}
+    yield "response.output_item.added", {"output_index": index, "item": opened}
     yield "response.content_part.added", {**location, "part": {**part, "text": ""}}
     for fragment in fragments(part["text"]):
         yield "response.output_text.delta", {**location, "delta": fragment, "logprobs": []}
     yield "response.output_text.done", {**location, "text": part["text"], "logprobs": []}
     yield "response.content_part.done", {**location, "part": part}
-    yield "response.output_item.done", {"output_index": 0, "item": message}
+    yield "response.output_item.done", {"output_index": index, "item": message}
