@@ -21,6 +21,8 @@ class Post:
     """What follows the token."""
     body: dict[str, Any]
     caller_left: Callable[[], bool] = lambda: False
+    headers: Mapping[str, str] = field(default_factory=dict)
+    """By their names in lower case."""
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,8 @@ class Response:
     headers: Mapping[str, str] = field(default_factory=dict)
     cut: int | None = None
     """The connection closes after this many bytes of the body."""
+    rest: Callable[[], bytes] | None = None
+    """Gives the end of the body, and is called once the client has been sent the beginning."""
 
     @classmethod
     def json(cls, data: Any, status: int = 200) -> "Response":
@@ -107,7 +111,8 @@ class _Connection(BaseHTTPRequestHandler):
             return Response.error("no cell is running at this address", 404)
         if not isinstance(body, dict):
             return Response.error("the body must be a JSON object")
-        return handler(Post(slash + rest, body, self._caller_left))
+        headers = {name.lower(): value for name, value in self.headers.items()}
+        return handler(Post(slash + rest, body, self._caller_left, headers))
 
     def _read_body(self) -> bytes:
         if self.headers.get("Transfer-Encoding", "").lower() != "chunked":
@@ -135,14 +140,18 @@ class _Connection(BaseHTTPRequestHandler):
         self.send_response_only(response.status)
         self.send_header("Content-Type", response.content_type)
         body = response.body[: response.cut]
-        if response.cut is None:
-            self.send_header("Content-Length", str(len(body)))
-        else:  # As providers stream. boto takes a stream that is short of its length for whole.
+        if response.cut is not None:
+            # As providers stream. boto takes a stream that is short of its length for whole.
             self.send_header("Transfer-Encoding", "chunked")
             body = b"%x\r\n%b\r\n" % (len(body), body)
+        elif response.rest is None:
+            self.send_header("Content-Length", str(len(body)))
         # A blocking recipe knows that it has settled by having no socket open.
         self.send_header("Connection", "close")
         for name, value in response.headers.items():
             self.send_header(name, value)
         self.end_headers()
         self.wfile.write(body)
+        if response.rest:
+            self.wfile.flush()
+            self.wfile.write(response.rest())
