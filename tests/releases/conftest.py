@@ -76,7 +76,10 @@ class _Index(BaseHTTPRequestHandler):
     pages = _pages()
 
     def do_HEAD(self):
-        self.send_response(200 if self.path in self.pages else 404)
+        first = self.path.split("/")[1]  # Under /401/, every answer has that status.
+        self.send_response(
+            200 if self.path in self.pages else int(first.isdigit() and first or 404)
+        )
         self.send_header("Content-Type", "application/vnd.pypi.simple.v1+json")
         self.send_header("Content-Length", str(len(self.pages.get(self.path, b""))))
         self.end_headers()

@@ -15,6 +15,9 @@ from hitlbench.errors import SetupError
 from hitlbench.targets.cache import run_step
 from hitlbench.targets.catalogue import Adapter
 
+# uv says "No solution found" of an index that it could not read too, and tells why in a hint.
+_UNREAD = re.compile(r"hint: (.*(?:401 Unauthorized|403 Forbidden|network was disabled).*)")
+
 
 class Unsatisfiable(SetupError):
     """The package index has no release that meets the requirements."""
@@ -36,6 +39,8 @@ def compile_requirements(
     try:
         return run_step(command, feed="\n".join(lines))
     except SetupError as error:
+        if unread := _UNREAD.search(re.sub(r"\n +", " ", str(error))):
+            raise SetupError(f"the package index could not be read: {unread[1]}") from None
         if "No solution found" in str(error):
             raise Unsatisfiable(str(error).partition("\n")[2].removeprefix("error: ")) from None
         raise
