@@ -94,3 +94,11 @@ def test_hostile_text_stays_text():
     assert "\x1b" not in render_changes(comparison)
     summary = render_summary(now, comparison)
     assert not [raw for raw in ("\x1b", " <img", " [a](", "\n# c") if raw in summary]
+
+
+def test_junit_gives_every_case_a_time_and_every_suite_their_sum():
+    now = results(cell("a"), cell("b"), not_run=(NotRun(target="z", why="No toolchain."),))
+    xml = render_junit(now, seconds={now.cells[0].id: 0.25, now.cells[1].id: 1.5})
+    times = [(each.tag, each.get("time")) for each in ElementTree.fromstring(xml.encode()).iter()]
+    assert [time for tag, time in times if tag == "testcase"] == ["0.250", "1.500", "0.000"]
+    assert [time for tag, time in times if "suite" in tag] == ["1.750", "1.750", "0.000"]

@@ -26,6 +26,7 @@ def render_junit(
         if target not in suites:
             suites[target] = SubElement(root, "testsuite", name=inert(target))
         test = SubElement(suites[target], "testcase", classname=inert(target), name=inert(name))
+        test.set("time", "0.000")  # Some readers refuse a case that has none.
         if kind:
             SubElement(test, kind, message=inert(message)).text = inert(message)
         return test
@@ -47,6 +48,7 @@ def render_junit(
     for element in (*suites.values(), root):
         tally = Counter(each.tag for each in element.iter())
         element.set("tests", str(tally["testcase"]))
+        element.set("time", f"{sum(float(t.attrib['time']) for t in element.iter('testcase')):.3f}")
         element.attrib |= {name: str(tally[tag]) for tag, name in _COUNTS.items()}
     indent(root)
     return tostring(root, encoding="unicode", xml_declaration=True) + "\n"
