@@ -61,14 +61,17 @@ class Tool(Gate):
     result: Any = "ok"
     mcp: StrictBool = False
     midway: StrictBool = False
+    elicits: StrictBool = False
+    """Its MCP server is the gate, and asks by elicitation. The app itself does not gate it."""
 
     def spec(self, name: str) -> ToolSpec:
+        gated = False if self.elicits else self.gated
         return ToolSpec(
             name=name,
             description=self.description,
             parameters={"type": "object", "properties": self.parameters, "required": self.required},
-            gated=self.gated is not False,
-            condition=self.gated if isinstance(self.gated, Condition) else None,
+            gated=gated is not False,
+            condition=gated if isinstance(gated, Condition) else None,
             mcp=self.mcp,
             midway=self.midway,
             idempotent=self.idempotent,
@@ -173,6 +176,9 @@ def _check_names(app: App, document: Document) -> None:
 
 def _check_types(app: App, document: Document) -> None:
     for name, tool in app.tools.items():
+        if tool.elicits and (not tool.mcp or tool.gated is False or tool.midway):
+            why = "a tool that elicits needs `mcp: true` and `gated`, and cannot be `midway`"
+            raise document.error(("tools", name, "elicits"), why)
         for argument, schema in tool.parameters.items():
             if isinstance(kind := schema.get("type"), str) and kind not in _JSON_TYPES:
                 why = f'there is no type "{kind}"{suggest(kind, _JSON_TYPES)}'

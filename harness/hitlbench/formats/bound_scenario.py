@@ -202,5 +202,7 @@ class BoundScenario:
                 yield "condition"
             if tool.mcp:
                 yield "mcp"
+            if tool.elicits:
+                yield "elicitation"
             if tool.midway:
                 yield "midway"

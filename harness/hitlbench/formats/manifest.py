@@ -24,6 +24,7 @@ Feature = Literal[
     "continue",
     "durable",
     "edit",
+    "elicitation",
     "malformed-arguments",
     "mcp",
     "midway",

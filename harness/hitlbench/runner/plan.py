@@ -58,7 +58,10 @@ class CellPlan:
     def gaps(self) -> dict[Feature, str]:
         needs = self.bound.needs | ({"stream"} if self.streamed else set())
         lacks = self.target.lacks(self.shape, self.variation)
-        return {feature: claim.says for feature, claim in lacks.items() if feature in needs}
+        gaps = {feature: claim.says for feature, claim in lacks.items()}
+        if "elicitation" not in self.target.recipe.claims:  # The one feature that is not assumed.
+            gaps.setdefault("elicitation", "The recipe does not claim to pass on an elicitation.")
+        return {feature: why for feature, why in gaps.items() if feature in needs}
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from hitlbench.formats.base import Args, Record
 from hitlbench.formats.document import explain
 from hitlbench.loopback_server import Post, Response
 from hitlbench.world.ledger import ToolFailed, World
-from hitlbench.world.mcp import serve_mcp
+from hitlbench.world.mcp import McpServer
 
 
 class ToolPost(Record):
@@ -22,11 +22,12 @@ class WorldServer:
     def __init__(self, world: World, thread_named: Callable[[str | None], str | None]) -> None:
         self._world = world
         self._thread_named = thread_named
+        self._mcp = McpServer(world)
 
     def __call__(self, post: Post) -> Response:
         route = post.path.strip("/")
         if route == "mcp":
-            return serve_mcp(self._world, post)
+            return self._mcp(post)
         try:
             said = ToolPost.model_validate(post.body)
         except ValidationError as error:
