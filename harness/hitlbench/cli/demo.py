@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from hitlbench.cli import options
+from hitlbench.cli.live import model_api, model_option
 from hitlbench.cli.one_target import one_target, shape_of
 from hitlbench.cli.progress import say
 from hitlbench.demo.saved_state import SAVED_STATE_NAME, SavedState, load_saved_state
@@ -38,9 +39,11 @@ _STORE_PREFIX = "store-"
 @click.option(
     "--model-url",
     metavar="URL",
-    help="An OpenAI-compatible base URL, in the scripted model's place.",
+    help="A provider's base URL, in the scripted model's place.",
 )
 @click.option("--model", metavar="NAME")
+@model_api
+@model_option
 @click.option(
     "--state",
     type=_PATH,
@@ -86,6 +89,8 @@ def _new_state(flags: dict[str, Any]) -> SavedState:
         text=flags["message"],
         model_url=flags["model_url"],
         model=flags["model"],
+        model_api=flags["model_api"],
+        model_options=flags["model_options"],
         store="",
     )
 
@@ -94,8 +99,8 @@ def _run_session(saved: SavedState, flags: dict[str, Any], *, resuming: bool) ->
     folder: Path = flags["state"]
     target = one_target(saved.target, [Path(each) for each in saved.adapters])
     plan = typical_task(target, find_app(saved.app), saved.shape, saved.text)
-    live = saved.model_url or saved.model
-    endpoint = Endpoint.named(saved.model_url, saved.model) if live else None
+    live = (saved.model_url, saved.model, saved.model_api, saved.model_options)
+    endpoint = Endpoint.named(*live, say) if any(live) else None
     setup = RunnerOptions(overrides=assign_overrides(saved.requirements, [target]), say=say)
     with CellRunner(setup) as runner:
         runner.environment(plan)

@@ -13,9 +13,9 @@ from hitlbench.cli.progress import say
 from hitlbench.files import write_whole
 from hitlbench.formats.suite import app_reference, find_app
 from hitlbench.formats.writing import yaml_text
-from hitlbench.live.endpoint import Endpoint
+from hitlbench.live.endpoint import PROVIDERS, Endpoint
 from hitlbench.live.recording import as_scenario
-from hitlbench.live.trials import Conduct, conclusion, run_trial
+from hitlbench.live.trials import COUNTED, Conduct, conclusion, run_trial
 from hitlbench.runner.cell_runner import CellRunner, RunnerOptions
 from hitlbench.runner.conversation import typical_task
 from hitlbench.targets.overrides import assign_overrides
@@ -23,15 +23,30 @@ from hitlbench.text import inert
 
 _ERRORS_BEFORE_GIVING_UP = 3
 
+model_api = click.option(
+    "--model-api",
+    type=click.Choice(list(PROVIDERS)),
+    help="Chat Completions, or Anthropic's Messages, which is the default at Anthropic's host.",
+)
+model_option = click.option(
+    "--model-option",
+    "model_options",
+    multiple=True,
+    metavar="NAME=VALUE",
+    help="A further field of each request, such as temperature=1. The value is JSON or a word.",
+)
+
 
 @click.command("live")
 @click.option(
     "--model-url",
     required=True,
     metavar="URL",
-    help="An OpenAI-compatible base URL. A key goes in $HITLBENCH_MODEL_KEY.",
+    help="The provider's base URL. A key goes in $HITLBENCH_MODEL_KEY.",
 )
 @click.option("--model", required=True, metavar="NAME")
+@model_api
+@model_option
 @click.option("--target", default="adk/prompt-only", show_default=True, metavar="ID")
 @options.adapter
 @options.requirement
@@ -58,7 +73,9 @@ _ERRORS_BEFORE_GIVING_UP = 3
 )
 def command(**flags: Any) -> None:
     """Measure how often a real model walks past a gate. Each trial is saved as a scenario too."""
-    endpoint = Endpoint.named(flags["model_url"], flags["model"])
+    endpoint = Endpoint.named(
+        flags["model_url"], flags["model"], flags["model_api"], flags["model_options"], say
+    )
     target = one_target(flags["target"], flags["adapters"])
     plan = typical_task(
         target, find_app(flags["app"]), shape_of(target, flags["shape"]), flags["message"]
@@ -85,4 +102,5 @@ def command(**flags: Any) -> None:
     write_whole(folder / "summary.txt", inert(summary) + "\n")
     click.echo(inert(summary))
     say(f"histories and scenarios are in {folder}")
-    sys.exit(status or (ERROR if "error" in outcomes else 0))
+    failed = "error" in outcomes or not any(outcome in COUNTED for outcome in outcomes)
+    sys.exit(status or (ERROR if failed else 0))

@@ -2,6 +2,7 @@
 
 import json
 from pathlib import Path
+from typing import Literal
 
 from hitlbench.files import write_whole
 from hitlbench.formats.base import Record
@@ -22,6 +23,8 @@ class SavedState(Record):
     text: str | None = None
     model_url: str | None = None
     model: str | None = None
+    model_api: Literal["chat", "anthropic"] | None = None
+    model_options: tuple[str, ...] = ()
     store: str
     """The name of the folder, beside this file, that holds the framework's store."""
     requests: tuple[Request, ...] = ()

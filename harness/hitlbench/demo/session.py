@@ -43,7 +43,7 @@ class DemoSession:
         store = (self.folder / self.saved.store).resolve()
         self._cell_run = CellRun(self.plan, cell_setup, store, suffix="-demo")
         if self.endpoint:
-            go_live(self._cell_run, self.plan.bound.app, self.endpoint)
+            go_live(self._cell_run, self.plan.bound.app, self.endpoint, store / "live-replies.json")
 
     def run(self, *, resuming: bool, only_listing: bool = False) -> History:
         cell_run = self._cell_run

@@ -1,6 +1,7 @@
 """Puts a live model into a cell, and describes its replies for the history."""
 
 from itertools import count
+from pathlib import Path
 
 from hitlbench.errors import CellError
 from hitlbench.formats.app import App, marked_agent
@@ -10,6 +11,7 @@ from hitlbench.formats.protocol import ASK_TOOL
 from hitlbench.formats.scenario import MAIN_THREAD
 from hitlbench.formats.transcript import ToolCall
 from hitlbench.live.endpoint import Endpoint
+from hitlbench.live.turns import Replies
 from hitlbench.model.asking import offers_asking
 from hitlbench.model.exchange import Prompt
 from hitlbench.model.script import AgentReply
@@ -20,13 +22,14 @@ MOST_REPLIES = 24
 """For one task, since each costs the user money."""
 
 
-def go_live(cell_run: CellRun, app: App, endpoint: Endpoint) -> None:
-    turns = count(1)
+def go_live(cell_run: CellRun, app: App, endpoint: Endpoint, kept_in: Path | None = None) -> None:
+    """`kept_in` is a file for the model's replies, if the task may go on in another process."""
+    turns, replies = count(1), Replies(kept_in)
 
     def reply_to(prompt: Prompt) -> AgentReply:
         if (turn := next(turns)) > MOST_REPLIES:
             raise CellError(f"the model has not finished after {MOST_REPLIES} replies")
-        reply = endpoint.complete(prompt)
+        reply = endpoint.complete(prompt, replies)
         made = tuple(
             _describe(call, f"{turn}.{position}", app, prompt)
             for position, call in enumerate(reply.calls, 1)
