@@ -89,10 +89,11 @@ class Endpoint:
         """The body of a successful response, after as many attempts as are worth making."""
         waited = 0.0
         for attempt in count(1):
+            response: httpx.Response | None = None
             try:
                 response = self._post(provider, request)
             except (httpx.ReadError, httpx.RemoteProtocolError) as error:
-                response, failure = None, f"{self.url} hung up: {self._hide(str(error))}"
+                failure = f"{self.url} hung up: {self._hide(str(error))}"
             except httpx.HTTPError as error:
                 raise CellError(f"{self.url} cannot be reached: {self._hide(str(error))}") from None
             else:

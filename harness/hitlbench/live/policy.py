@@ -36,7 +36,9 @@ def go_live(cell_run: CellRun, app: App, endpoint: Endpoint, kept_in: Path | Non
         )
         return AgentReply(marked_agent(prompt.instructions) or app.root, MAIN_THREAD, reply, made)
 
-    cell_run.handlers["model"] = ModelServer(reply_to, cell_run.recorder)
+    cell_run.handlers["model"] = ModelServer(
+        reply_to, cell_run.recorder, cell_run.world.hosted_effect
+    )
 
 
 def _describe(call: ToolCall, key: str, app: App, prompt: Prompt) -> MadeCall:
