@@ -11,7 +11,20 @@ from hitlbench.formats.history import History
 from hitlbench.reports.timeline import steps
 from hitlbench.text import inert
 
-_INTERNAL, _STATUS_ERROR = 1, 2
+_INTERNAL, _CLIENT = 1, 3
+_STATUS_ERROR = 2
+
+_PROVIDERS = {
+    "chat": "openai",
+    "react": "openai",
+    "responses": "openai",
+    "gemini": "gcp.gemini",
+    "anthropic": "anthropic",
+    "bedrock": "aws.bedrock",
+}
+"""By dialect, as the GenAI conventions name them: the API that the framework thinks it calls."""
+
+_Answer = e.Replied | e.ProviderFailed
 
 
 @dataclass(frozen=True)
@@ -21,6 +34,7 @@ class _Span:
     last: e.Logged
     attributes: dict[str, str | None] = field(default_factory=dict)
     failure: str = ""
+    kind: int = _INTERNAL
 
 
 def otlp_trace(history: History, judgement: Judgement, start_ns: int) -> str:
@@ -41,7 +55,7 @@ def otlp_trace(history: History, judgement: Judgement, start_ns: int) -> str:
             "spanId": _span_id(span.first),
             "parentSpanId": _span_id(history.began) if span.first.n else "",
             "name": inert(span.name),
-            "kind": _INTERNAL,
+            "kind": span.kind,
             "startTimeUnixNano": time(span.first.ms),
             "endTimeUnixNano": time(span.last.ms),
             "attributes": _attributes(span.attributes),
@@ -79,14 +93,12 @@ def _whole(history: History, judgement: Judgement) -> _Span:
 
 
 def _parts(history: History) -> Iterator[_Span]:
-    replies = list(history.all(e.Replied))
+    replies = [each for each in history.events if isinstance(each, _Answer)]
     for event in history.events:
         thread = {"gen_ai.conversation.id": getattr(event, "thread", None)}
         match event:
             case e.Asked():
-                reply = _reply_to(event, replies)
-                about = {"gen_ai.operation.name": "chat", "gen_ai.agent.name": event.agent}
-                yield _Span(f"chat {event.agent}", event, reply or event, thread | about)
+                yield _inference(event, _reply_to(event, replies), thread)
             case e.Requested():
                 answer = next((d for d in history.all(e.Decided) if d.request == event.n), None)
                 decision = {"hitlbench.decision": answer.kind if answer else "none"}
@@ -102,7 +114,22 @@ def _parts(history: History) -> Iterator[_Span]:
                 yield _Span("process killed", event, event)
 
 
-def _reply_to(asked: e.Asked, unclaimed: list[e.Replied]) -> e.Replied | None:
+def _inference(asked: e.Asked, answer: _Answer | None, thread: dict[str, str | None]) -> _Span:
+    operation = "generate_content" if asked.wire == "gemini" else "chat"
+    error = str(answer.failure) if isinstance(answer, e.ProviderFailed) else None
+    attributes = thread | {
+        "gen_ai.operation.name": operation,
+        "gen_ai.provider.name": _PROVIDERS.get(asked.wire, asked.wire),
+        "gen_ai.request.model": asked.model,
+        "gen_ai.agent.name": asked.agent,
+        "error.type": error,
+    }
+    name = f"{operation} {asked.model or asked.agent}"  # An older history names no model.
+    failure = f"the provider failed: {error}" if error else ""
+    return _Span(name, asked, answer or asked, attributes, failure, _CLIENT)
+
+
+def _reply_to(asked: e.Asked, unclaimed: list[_Answer]) -> _Answer | None:
     for reply in unclaimed:
         if reply.n > asked.n and (reply.agent, reply.thread) == (asked.agent, asked.thread):
             unclaimed.remove(reply)
