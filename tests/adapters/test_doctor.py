@@ -89,3 +89,25 @@ def test_a_manifests_text_stays_text(tmp_path):
     toolchain = [{"command": "no-such-compiler", "install": "\x1b[2Jget it"}]
     folder = adapter(tmp_path, program={"start": ["x"], "toolchain": toolchain})
     assert "\\x1b[2Jget it" in doctor("--adapter", folder)["mine"][1]
+
+
+@pytest.mark.parametrize(
+    ("on_path", "cached", "state", "detail"),
+    [
+        ("v20.1.0", None, "missing", "get it with: make node"),
+        ("v20.1.0", "v22.3.0", "ready", "cache/node/bin/node; put its folder first on PATH"),
+        ("v24.0.0", "v22.3.0", "ready", "path/node"),
+    ],
+)
+def test_a_node_that_is_too_old_for_the_ai_sdk_does_not_count(
+    tmp_path, cache, monkeypatch, on_path, cached, state, detail
+):
+    for folder, version in ((tmp_path / "path", on_path), (cache / "node" / "bin", cached)):
+        if version:
+            folder.mkdir(parents=True)
+            (folder / "node").write_text(f"#!/bin/sh\necho {version}\n")
+            (folder / "node").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path / "path"))
+    row = doctor("--adapter", adapter(tmp_path, python={}))["node-22"]
+    assert row[0] == state
+    assert row[1].endswith(detail)

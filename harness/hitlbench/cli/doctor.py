@@ -6,7 +6,12 @@ from pathlib import Path
 import click
 
 from hitlbench.cli import options
-from hitlbench.runner.readiness import adapter_readiness, cache_readiness, store_readiness
+from hitlbench.runner.readiness import (
+    adapter_readiness,
+    cache_readiness,
+    node_readiness,
+    store_readiness,
+)
 from hitlbench.targets.catalogue import Adapter, bundled_adapters
 from hitlbench.text import inert
 
@@ -19,6 +24,7 @@ def command(adapters: Sequence[Path]) -> None:
     sections = {
         "Adapters": [adapter_readiness(adapter) for adapter in chosen],
         "Stores": store_readiness(),
+        "Servers": [node_readiness()],
         "Cache": [cache_readiness()],
     }
     width = max(len(row.name) for rows in sections.values() for row in rows)

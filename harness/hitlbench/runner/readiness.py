@@ -1,12 +1,13 @@
 """What this machine can run, found without building or starting anything."""
 
 import os
+import shutil
 from dataclasses import dataclass
 from typing import Literal
 
 from hitlbench.errors import SetupError
 from hitlbench.paths import cache_folder
-from hitlbench.targets import postgres_server, redis_server
+from hitlbench.targets import node, postgres_server, redis_server
 from hitlbench.targets.catalogue import Adapter
 from hitlbench.targets.environments import built_environment, missing_tools
 
@@ -47,6 +48,16 @@ def _server(name: str, program: object, install: str) -> Readiness:
     if program:
         return Readiness(name, "ready", str(program))
     return Readiness(name, "missing", f"get it with: {install}; or give --store a server's URL")
+
+
+def node_readiness() -> Readiness:
+    """The Node that a server on the AI SDK needs."""
+    name, found = f"node-{node.NODE_NEEDED}", node.find_node()
+    if found is None:
+        why = f"the AI SDK needs Node {node.NODE_NEEDED} or later; get it with: {node.INSTALL}"
+        return Readiness(name, "missing", why)
+    hint = "" if str(found) == shutil.which("node") else "; put its folder first on PATH"
+    return Readiness(name, "ready", f"{found}{hint}")
 
 
 def cache_readiness() -> Readiness:
