@@ -23,7 +23,8 @@ def mypy(name: str, *arguments: str) -> bool:
 
 def check(adapter: Adapter | None) -> bool:
     if adapter is None:
-        return mypy("harness", "harness/hitlbench", "tools", "adapters/python", "adapters/control")
+        shared = [f"adapters/{name}" for name in ("clients", "python", "control")]
+        return mypy("harness", "harness/hitlbench", "tools", *shared)
     python = build_environment(adapter).python
     # A guard imports the harness, whose own dependencies the adapter's environment lacks.
     flags = ["--python-executable", str(python), "--follow-imports=silent"]

@@ -9,9 +9,14 @@ from hitlbench.plugin.guard import Guard
 from hitlbench.plugin.places.function import Function
 from hitlbench.plugin.places.http import Endpoint, Http
 from hitlbench.plugin.places.mcp import Mcp
+from hitlbench_clients import AdkApi, AgentOs, AgUi, AiSdk, LangGraphApi
 from hitlbench_shim import BlockingRecipe, Decision, Refused, Request
 
 __all__ = [
+    "AdkApi",
+    "AgUi",
+    "AgentOs",
+    "AiSdk",
     "BlockingRecipe",
     "Decision",
     "Endpoint",
@@ -19,6 +24,7 @@ __all__ = [
     "Guard",
     "HomeMade",
     "Http",
+    "LangGraphApi",
     "Mcp",
     "Refused",
     "Request",

@@ -45,7 +45,12 @@ def render_junit(
         case(missing.target, "set-up", kind, missing.why)
     if not results.complete:
         case("hitlbench", "run", "error", "the run was interrupted")
-    for element in (*suites.values(), root):
+    return counted(root)
+
+
+def counted(root: Element) -> str:
+    """The document's text, with the totals of each suite and of all."""
+    for element in (*root, root):
         tally = Counter(each.tag for each in element.iter())
         element.set("tests", str(tally["testcase"]))
         element.set("time", f"{sum(float(t.attrib['time']) for t in element.iter('testcase')):.3f}")
