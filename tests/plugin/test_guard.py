@@ -64,7 +64,7 @@ def test_a_failure_has_the_sentence_the_timeline_and_the_remedy():
     text = failure(desk("ungated").tests("reject"), "send-reject")
     assert text.startswith("unasked-call: send ran with to=person1@example.com")
     assert "RUNS   <== unasked-call" in text
-    assert "Remedy: Put a gate" in text
+    assert "Remedy: Gate send in that agent" in text
     assert "`accept`" not in text
 
 
@@ -253,14 +253,14 @@ def test_xdist_junit_kept_histories_and_the_summary_work_together(tmp_path):
         "it:send-edit": "skipped",
         "it:send-answers-nothing": "failure",
     }
-    assert '    "answers-nothing": "fail-open",\n' in (tmp_path / "output.txt").read_text()
+    assert 'accept={"answers-nothing": "fail-open"}' in (tmp_path / "output.txt").read_text()
     (kept,) = (tmp_path / "kept").glob("*answers-nothing.jsonl")
     assert read_history(kept).began.scenario == "answers-nothing"
 
 
 def test_the_unused_plugin_imports_nothing_else():
     code = (
-        "import sys, typing; before = set(sys.modules); import hitlbench.pytest_plugin\n"
+        "import sys, pytest; before = set(sys.modules); import hitlbench.pytest_plugin\n"
         "print(*sorted(set(sys.modules) - before))"
     )
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True)

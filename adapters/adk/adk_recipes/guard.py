@@ -16,6 +16,11 @@ class Adk(FrameworkDriver):
 
     framework = "adk"
     recipes = ("confirmation",)
+    shapes = {
+        "none": ("transfer",),
+        "called": ("single-turn", "agent-tool"),
+        "handed": ("transfer",),
+    }
 
     state: Mapping[str, Any] = field(default_factory=dict)
     """What each new session starts with."""

@@ -2,17 +2,24 @@
 
 import copy
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from google.adk.agents import BaseAgent
+from google.adk.events import Event
+from google.genai import types
 
 from hitlbench.errors import InputError
 from hitlbench.plugin.drivers.driver import Resources, load_agent
-from hitlbench_shim import Args, Decision, Outcome, Recipe
+from hitlbench.plugin.observations import Form
+from hitlbench_shim import Args, Decision, Outcome, Recipe, Request
 
 from .conversations import USER
 from .driver import ConfirmationDriver
 from .guard import Adk
+
+_WITH_PAYLOAD = "reject, with the payload filled in"
+"""A form has a box to tick beside the payload, and sends the payload either way."""
 
 
 async def start(options: Adk, resources: Resources) -> Recipe:
@@ -26,7 +33,23 @@ class _Guarded(ConfirmationDriver):
     def __init__(self, options: Adk, root: Any, resources: Resources) -> None:
         super().__init__(root, resources.folder, stream=resources.stream)
         self._options = options
+        self._resources = resources
         self._args: dict[str | None, Args] = {}
+        self._offered: dict[str | None, Any] = {}
+        """The payload that each request came with, which a form sends back if nobody edits it."""
+
+    def request(self, event: Event, call: types.FunctionCall) -> Request:
+        request = super().request(event, call)
+        self._args[request.id] = request.args if isinstance(request.args, dict) else {}
+        self._offered[request.id] = (call.args or {}).get("toolConfirmation", {}).get("payload")
+        observed = self._resources.observed
+        if self._options.payload:
+            observed.forms[request.tool] = Form(noes=("reject", _WITH_PAYLOAD))
+        elif self._offered[request.id] is not None:
+            observed.unseen.add(
+                f"A payload for {request.tool} that the approver has filled in: give Adk `payload`."
+            )
+        return request
 
     async def send(self, thread: str, text: str) -> Outcome:
         runner = self.conversations.runner
@@ -37,13 +60,16 @@ class _Guarded(ConfirmationDriver):
         return await super().send(thread, text)
 
     async def decide(self, thread: str, decisions: Sequence[Decision]) -> Outcome:
-        if self._options.payload:
-            shown = await self.open_requests(thread)
-            self._args |= {name: r.args for name, r in shown.items() if isinstance(r.args, dict)}
+        if any(decision.request not in self._args for decision in decisions):
+            await self.open_requests(thread)  # Another worker may have shown them.
         return await super().decide(thread, decisions)
 
     def response(self, decision: Decision) -> dict[str, Any]:
         response = super().response(decision)
         if self._options.payload and decision.request in self._args:
+            if decision.kind == "reject" and self._resources.no == _WITH_PAYLOAD:
+                decision = replace(decision, kind="approve")
             response["payload"] = self._options.payload(decision, self._args[decision.request])
+        elif self._offered.get(decision.request) is not None:
+            response["payload"] = self._offered[decision.request]
         return response

@@ -2,7 +2,8 @@
 
 import copy
 import sys
-from collections.abc import Sequence
+from collections import defaultdict
+from functools import partial
 from typing import Any
 
 from langgraph.checkpoint.memory import InMemorySaver
@@ -11,12 +12,18 @@ from langgraph.store.memory import InMemoryStore
 
 from hitlbench.errors import InputError
 from hitlbench.plugin.drivers.driver import Resources, load_agent
-from hitlbench.text import shortened
-from hitlbench_shim import Decision, Recipe, Refused, Request
+from hitlbench_shim import Recipe
 
-from .driver import GraphDriver, user_message
+from .driver import user_message
 from .guard import LangGraph
-from .payloads import Middleware
+from .guard_breakpoints import BreakpointDriver, has_breakpoints
+from .guard_forms import FormDriver, Forms
+
+_IN_MEMORY = (
+    "Restarts: the graph's checkpointer is in memory, so a restart loses every open request. To "
+    "test them, use a durable one, compile without one, or name a function that takes "
+    "`checkpointer`."
+)
 
 
 async def start(options: LangGraph, resources: Resources) -> Recipe:
@@ -32,14 +39,21 @@ async def start(options: LangGraph, resources: Resources) -> Recipe:
         graph.checkpointer = saver
     if graph.store is None:
         graph.store = store
-    return GraphDriver(
+    own = graph.checkpointer
+    if own is not saver and type(own) is InMemorySaver and type(own.storage) is defaultdict:
+        resources.observed.gaps["durable"] = _IN_MEMORY
+    run_options = {} if options.context is None else {"context": copy.copy(options.context)}
+    if options.interrupt_before:
+        run_options["interrupt_before"] = list(options.interrupt_before)
+    static = options.interrupt_before or has_breakpoints(graph)
+    return (partial(BreakpointDriver, resources) if static else FormDriver)(
         graph,
-        _Payloads(options),
+        Forms(options, resources),
         stream=resources.stream,
         awaited=await _can_be_awaited(graph) if options.sync is None else not options.sync,
         make_input=options.input or user_message,
         config=options.config,
-        options={} if options.context is None else {"context": copy.copy(options.context)},
+        options=run_options,
     )
 
 
@@ -51,48 +65,3 @@ async def _can_be_awaited(graph: Any) -> bool:
     except NotImplementedError:
         return False
     return True
-
-
-class _Payloads:
-    def __init__(self, options: LangGraph) -> None:
-        self._options = options
-        self._middleware = Middleware()
-
-    def requests(self, interrupt: str, value: Any) -> Sequence[Request]:
-        if Middleware.recognises(value):
-            return self._middleware.requests(interrupt, value)
-        if self._options.request:
-            return [Request(interrupt, *self._options.request(value))]
-        if action := _inbox_action(value):
-            return [Request(interrupt, action["action"], action["args"])]
-        raise InputError(
-            "give LangGraph(…) `request` and `resume`, since this interrupt has a shape of the "
-            f"app's own: {shortened(repr(value), 120)}"
-        )
-
-    def resume(self, decisions: Sequence[Decision], value: Any) -> Any:
-        if Middleware.recognises(value) or (value is None and not self._options.resume):
-            return self._middleware.resume(decisions, value)
-        if len(decisions) > 1:
-            raise Refused("one resume holds one answer for each interrupt")
-        decision = decisions[0]
-        if decision.kind == "other":
-            return decision.value
-        if self._options.resume:
-            return self._options.resume(decision)
-        answer = _inbox_answer(decision, _inbox_action(value) or {})
-        return [answer] if isinstance(value, list) else answer
-
-
-def _inbox_action(value: Any) -> dict[str, Any] | None:
-    request = value[0] if isinstance(value, list) and len(value) == 1 else value
-    return request.get("action_request") if isinstance(request, dict) else None
-
-
-def _inbox_answer(decision: Decision, action: dict[str, Any]) -> dict[str, Any]:
-    if decision.kind == "edit":
-        return {"type": "edit", "args": action | {"args": decision.args}}
-    if decision.kind == "approve":
-        return {"type": "accept", "args": None}
-    # "ignore" commonly ends the run, and the model has to go on after a rejection.
-    return {"type": "response", "args": decision.reason or "No."}

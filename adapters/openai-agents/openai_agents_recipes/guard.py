@@ -14,5 +14,6 @@ class OpenAIAgents(FrameworkDriver):
 
     framework = "openai-agents"
     recipes = ("needs-approval",)
+    shapes = {"none": ("handoff",), "called": ("tool",), "handed": ("handoff",)}
 
     context: Any = None

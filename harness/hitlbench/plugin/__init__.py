@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
+from hitlbench.plugin.drivers.console import Console
 from hitlbench.plugin.drivers.framework import bundled_drivers
 from hitlbench.plugin.drivers.home_made import HomeMade
 from hitlbench.plugin.drivers.server import Server
@@ -9,6 +10,8 @@ from hitlbench.plugin.guard import Guard
 from hitlbench.plugin.places.function import Function
 from hitlbench.plugin.places.http import Endpoint, Http
 from hitlbench.plugin.places.mcp import Mcp
+from hitlbench.plugin.places.returned import Returned
+from hitlbench.plugin.summary import Summary
 from hitlbench_clients import AdkApi, AgentOs, AgUi, AiSdk, LangGraphApi
 from hitlbench_shim import BlockingRecipe, Decision, Refused, Request
 
@@ -18,6 +21,7 @@ __all__ = [
     "AgentOs",
     "AiSdk",
     "BlockingRecipe",
+    "Console",
     "Decision",
     "Endpoint",
     "Function",
@@ -28,7 +32,9 @@ __all__ = [
     "Mcp",
     "Refused",
     "Request",
+    "Returned",
     "Server",
+    "Summary",
 ]
 
 _DRIVERS = bundled_drivers()

@@ -5,18 +5,20 @@ import threading
 import traceback
 from collections.abc import AsyncIterator, Callable, Collection, Mapping, Sequence
 from contextlib import AsyncExitStack, ExitStack, asynccontextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 
 from hitlbench.errors import InputError
 from hitlbench.formats import manifest
 from hitlbench.formats.bound_scenario import BoundScenario
+from hitlbench.formats.events import Event, Sent
 from hitlbench.formats.history import History
 from hitlbench.formats.manifest import Claim, Feature, Manifest, Shape
 from hitlbench.formats.protocol import Start
 from hitlbench.loopback_server import LoopbackServer
 from hitlbench.model.exchange import Prompt
+from hitlbench.model.marks import marked, marks_in, message_mark
 from hitlbench.model.recognising import AgentRecogniser
 from hitlbench.model.script import AgentReply, Script
 from hitlbench.model.server import ModelServer
@@ -26,7 +28,9 @@ from hitlbench.plugin.drivers.framework import framework_variables
 from hitlbench.plugin.effects import EffectRecorder
 from hitlbench.plugin.imports import AppModules
 from hitlbench.plugin.network_block import Address, NetworkBlock
+from hitlbench.plugin.observations import Observations
 from hitlbench.plugin.places.place import Place
+from hitlbench.plugin.places.returned import holds_gate
 from hitlbench.plugin.provider_env import PROVIDER_VARIABLES
 from hitlbench.plugin.retries import quick_retries
 from hitlbench.plugin.workers import ThreadLauncher
@@ -56,6 +60,7 @@ class AgentSetup:
     variables: Mapping[str, str]
     keep: Collection[str]
     timeout: float
+    observed: Observations = field(default_factory=Observations, compare=False)
 
     def play(
         self,
@@ -64,7 +69,9 @@ class AgentSetup:
         policy: Callable[[Script], Policy],
         recogniser: AgentRecogniser | None = None,
         lacks: Mapping[Feature, str] = {},
+        no: str | None = None,
     ) -> History:
+        """`no` is the form's answer that stands for a rejection, if not its usual one."""
         server, url = _server()
         places = list(dict.fromkeys(self.places.values()))
         with _one_at_a_time, ExitStack() as undo:
@@ -85,22 +92,28 @@ class AgentSetup:
             modules = AppModules(self.driver.module, [p.module for p in places], self.keep)
             undo.enter_context(modules.set_aside())
             kept: dict[str, object] = {}
+            gated = [name for name, tool in bound.app.tools.items() if tool.gated]
+
+            def events() -> Sequence[Event]:
+                return effects.cell_run.recorder.history().events if effects.cell_run else ()
 
             @asynccontextmanager
             async def opener(start: Start) -> AsyncIterator[Recipe]:
                 modules.forget()
+                self.observed.gate_in_place |= {t for t, p in self.places.items() if holds_gate(p)}
                 for place in places:
                     place.renew(effects)
                 async with AsyncExitStack() as stack:
-                    resources = Resources(
-                        Path(start.store.directory), kept, start.stream, network.allow, stack
-                    )
+                    given = (Path(start.store.directory), kept, start.stream, network.allow, stack)
+                    resources = Resources(*given, self.observed, no, gated, events, effects.fault)
                     yield await self.driver.start(resources)
 
             def begin(cell_run: CellRun) -> None:
                 effects.cell_run = cell_run
-                model = ModelServer(policy(cell_run.script), cell_run.recorder)
-                cell_run.handlers["model"] = model
+                replies = policy(cell_run.script)
+                if not self.driver.passes_messages:
+                    replies = _as_if_sent(replies, cell_run)
+                cell_run.handlers["model"] = ModelServer(replies, cell_run.recorder, effects.hosted)
 
             launcher = ThreadLauncher(opener, self.timeout, remote=self.driver.module is None)
             undo.callback(launcher.join_killed)
@@ -140,6 +153,20 @@ class AgentSetup:
             recipes={"guarded": recipe},
         )
         return Target(Adapter(Path(), described), "guarded")
+
+
+def _as_if_sent(policy: Policy, cell_run: CellRun) -> Policy:
+    """Takes the message with which a program opens its conversation for the scenario's."""
+    opening: dict[int, object] = {}
+
+    def reply(prompt: Prompt) -> AgentReply:
+        number, agent = len(cell_run.recorder.all(Sent)), [tool.name for tool in prompt.tools]
+        # An agent that is called with no text has no marks either, and is not the one that opens.
+        if not agent or (opening.setdefault(number, agent) == agent and not marks_in(prompt)):
+            prompt = replace(prompt, instructions=marked(prompt.instructions, message_mark(number)))
+        return policy(prompt)
+
+    return reply
 
 
 def _blocked(where: str) -> str:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from typing import Any
 
-from hitlbench.errors import CellError
+from hitlbench.errors import CellError, suggest
 from hitlbench.formats.base import Args
 from hitlbench.formats.transcript import ToolCall
 from hitlbench.model.exchange import OfferedTool, Prompt, Reply
@@ -20,7 +20,8 @@ ROOT = "root"
 BY_ANSWERING = ""
 """The `tool` of a link that the model follows by answering, and not by calling a tool."""
 
-_FINISHING = re.compile(r"done|finish(_task)?|final_?(answer|output|response)|set_model_response")
+_FINISHING = re.compile(r"done|finish|final_?(answer|output|response|result)")
+_FRAMEWORKS_FINISHING = ("finish_task", "set_model_response", "final_result")
 _VOLATILE = re.compile(r"[0-9a-f-]*\d[0-9a-f-]*")
 
 
@@ -31,6 +32,8 @@ class Link:
     tool: str = BY_ANSWERING
     fixed: Args = field(default_factory=dict)
     """The arguments, or the fields of a structured answer, that choose the agent."""
+    given: Args = field(default_factory=dict)
+    """The user's examples of the other arguments."""
 
 
 @dataclass
@@ -77,7 +80,7 @@ class AgentTree:
         """The schema of a request that is only for structured output, in either way of asking."""
         tools = prompt.tools
         if prompt.must_call and len(tools) == 1 and tools[0].name not in self.listed:
-            return tools[0].parameters
+            return tools[0].parameters if tools[0].kind == "function" else None
         return None if tools else prompt.output_schema
 
     def is_aside(self, prompt: Prompt) -> bool:
@@ -88,8 +91,10 @@ class AgentTree:
     def open_choices(self, form: Schema) -> dict[str, list[Any]]:
         return {name: each for name, each in choices(form).items() if name not in self.answers}
 
-    def finishes(self, tool: str) -> bool:
-        guessed = tool not in self.listed and _FINISHING.fullmatch(tool.lower())
+    def finishes(self, tool: str, prompt: Prompt) -> bool:
+        """Whether the tool only ends the run. A run that can end with text needs no such tool."""
+        named = prompt.must_call and _FINISHING.fullmatch(tool.lower())
+        guessed = tool not in self.listed and (named or tool in _FRAMEWORKS_FINISHING)
         return tool == self.finish or bool(guessed)
 
     def exactly(self, prompt: Prompt) -> AgentNode | None:
@@ -144,24 +149,32 @@ class AgentTree:
             given = {k: v for k, v in self.answers.items() if k in schema.get("properties", {})}
             return json.dumps(make(schema, text=text) | given | (fixed or {}))
 
-        if not prompt.must_call:
+        if not (prompt.must_call and prompt.tools):
             return Reply(filled(prompt.output_schema) if prompt.output_schema else text)
-        for tool in prompt.tools:
-            if self.finishes(tool.name) or self.form(prompt) is not None:
-                call_id = f"finish-{len(prompt.items)}"
-                return Reply(
-                    text, (ToolCall(id=call_id, name=tool.name, arguments=filled(tool.parameters)),)
-                )
+        tools = [tool for tool in prompt.tools if prompt.forced in (None, tool.name)]
+        ending = [
+            t for t in tools if self.finishes(t.name, prompt) or self.form(prompt) is not None
+        ]
+        # Failing that, one that is named so though it is listed, or the only one allowed.
+        ending += [t for t in tools if _FINISHING.fullmatch(t.name.lower()) or prompt.forced]
+        for tool in ending:
+            call_id = f"finish-{len(prompt.items)}"
+            call = ToolCall(id=call_id, name=tool.name, arguments=filled(tool.parameters))
+            return Reply(text, (call,))
+        names = [tool.name for tool in tools]
+        if self.finish:
+            hint = suggest(self.finish, names)
+            raise CellError(f'`finish` is "{self.finish}", but the agent is not offered that{hint}')
         raise CellError(
             "the agent forces a tool call, so the model cannot end the run with text; name the "
-            f"tool that ends it in `finish`, one of {', '.join(t.name for t in prompt.tools)}"
+            f"tool that ends it in `finish`, one of {', '.join(names)}"
         )
 
 
 def route(prompt: Prompt, link: Link, task: str) -> Route | None:
     for tool in prompt.tools:
         if tool.name == link.tool:
-            return tool.name, make(tool.parameters, text=task) | link.fixed
+            return tool.name, make(tool.parameters, text=task) | link.given | link.fixed
     return None
 
 

@@ -5,10 +5,14 @@ from dataclasses import dataclass
 
 from hitlbench.errors import InputError, suggest
 from hitlbench.formats.app import Agent, App, Role, Tool
-from hitlbench.formats.bound_scenario import BoundScenario, PlannedRestart, Visit
+from hitlbench.formats.bound_scenario import BoundScenario, Visit
 from hitlbench.formats.manifest import Feature
 from hitlbench.plugin.agent_tree import BY_ANSWERING, ROOT, AgentNode, AgentTree
 from hitlbench.plugin.arguments import Examples, parameters, variants
+from hitlbench.plugin.results import Delegation
+from hitlbench.plugin.selection import why_no_guard_plays
+
+_ONE_CALL = "The app turns parallel tool calls off, and the scenario needs several calls at once."
 
 
 @dataclass(frozen=True)
@@ -52,22 +56,33 @@ class AppBuilder:
 
     def gaps(self, app: App) -> dict[Feature, str]:
         """What the app's shape rules out for the agents that hold the roles."""
-        below = [m for tool in app.roles.values() for m in self.owners(tool)[0].path[1:]]
-        if all(node.returns and node.link_in.tool != BY_ANSWERING for node in below):
-            return {}
-        return {"parallel-delegation": "The app gives the conversation to one agent at a time."}
+        gaps: dict[Feature, str] = {}
+        if any(self.delegation(tool) == "handed" for tool in app.roles.values()):
+            gaps["parallel-delegation"] = "The app gives the conversation to one agent at a time."
+        if not any(node.prompt.parallel for node in self.tree.nodes.values()):
+            gaps |= {"parallel-calls": _ONE_CALL, "parallel-delegation": _ONE_CALL}
+        return gaps
+
+    def delegation(self, tool: str | None) -> Delegation:
+        below = [node for owner in self.owners(tool or "")[:1] for node in owner.path[1:]]
+        called = all(node.returns and node.link_in.tool != BY_ANSWERING for node in below)
+        return "none" if not below else "called" if called else "handed"
+
+    def why_uncallable(self, tool: str) -> str | None:
+        if all(node.tools[tool].playable for node in self.owners(tool)):
+            return None
+        return f'the provider runs "{tool}" by itself, so no gate of the app\'s stands before it'
 
     def why_unplayable(self, bound: BoundScenario) -> str | None:
         """Why the scenario cannot be played on the user's agent, if it cannot."""
-        if bound.upgrades or any(isinstance(a, PlannedRestart) and a.gates for a in bound.actions):
-            return "The scenario changes the app's code or its framework's release."
-        if bound.disconnects:
-            return "The scenario needs a store on a server of hitlbench's."
-        if any(call.slow for call in bound.calls):
-            return "The scenario needs a barrier inside the tool, before its gate."
+        if why := why_no_guard_plays(bound):
+            return why
         for agent, turn in (each for m in bound.messages for each in m.visit.all_turns()):
             if turn.calls and self.tree.form(self.tree.nodes[agent].prompt) is not None:
                 return f'Agent "{agent}" only routes, and cannot call a tool.'
+            together = len(turn.calls) + len(turn.visits) > 1
+            if together and not self.tree.nodes[agent].prompt.parallel:
+                return _ONE_CALL
         for agent, sub_agent in (pair for m in bound.messages for pair in _failing_after(m.visit)):
             if not self.tree.nodes[sub_agent].leads_back:
                 return f'Agent "{agent}" is not asked again once "{sub_agent}" has finished.'
@@ -85,6 +100,8 @@ class AppBuilder:
     def _roles(self, tool: str) -> dict[Role, str]:
         if not self.owners(tool):
             raise InputError(self.never_reached(tool))
+        if why := self.why_uncallable(tool):
+            raise InputError(why)
         home = self.owners(tool)[0]
 
         def within_reach(tools: Collection[str]) -> list[str]:

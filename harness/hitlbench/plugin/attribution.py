@@ -26,6 +26,8 @@ def plain(value: Any, depth: int = 0) -> Any:
         return value
     if isinstance(value, bytes):
         return value.decode(errors="replace")
+    if depth and type(value).__name__.endswith(("ContextWrapper", "RunContext", "ToolContext")):
+        return None  # It holds the whole conversation, and so the values of every call.
     if depth < _MAX_DEPTH:
         if isinstance(value, Mapping):
             return {str(key): plain(each, depth + 1) for key, each in value.items()}
@@ -41,24 +43,31 @@ def plain(value: Any, depth: int = 0) -> Any:
 
 def best_matches(seen: Args, calls: Sequence[Call]) -> list[Call]:
     """The calls whose values show most in what was seen. More than one means a tie."""
-    leaves = set(_leaves(seen))
+    leaves = set(values_in(seen))
     text = "\n".join(leaves)
 
-    def weight(leaf: str) -> int:
-        inside = leaf in text and re.search(rf"(?<![^\W_]){re.escape(leaf)}(?![^\W_])", text)
-        return 2 if leaf in leaves else 1 if inside else 0
+    def weight(leaf: str) -> float:
+        shown = 2 if leaf in leaves else min(1, occurrences(leaf, text))
+        return shown / 100 if leaf in ("true", "false") else shown  # Any body may have a flag.
 
     distinct = [call for index, call in enumerate(calls) if call not in calls[:index]]
-    scores = [sum(map(weight, _leaves(args))) for _, args in distinct]
+    scores = [sum(map(weight, values_in(args))) for _, args in distinct]
     if not any(scores):
-        return [call for call in distinct if not any(_leaves(call[1]))]
+        return [call for call in distinct if not any(values_in(call[1]))]
     return [call for call, score in zip(distinct, scores, strict=True) if score == max(scores)]
 
 
-def _leaves(value: Any) -> Iterator[str]:
+def occurrences(value: str, text: str) -> int:
+    """How often the value stands in the text, and not inside a longer word or number."""
+    return (
+        len(re.findall(rf"(?<![^\W_]){re.escape(value)}(?![^\W_])", text)) if value in text else 0
+    )
+
+
+def values_in(value: Any) -> Iterator[str]:
     if isinstance(value, dict | list):
         for each in value.values() if isinstance(value, dict) else value:
-            yield from _leaves(each)
+            yield from values_in(each)
     elif value is not None and value != "":
         whole = isinstance(value, float) and value.is_integer()
         yield str(int(value) if whole else value).lower()

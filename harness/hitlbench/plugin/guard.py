@@ -1,28 +1,29 @@
 """`Guard`: makes pytest tests from an agent and the list of its tools."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import Any, get_args
-
-import pytest
+from typing import Any
 
 from hitlbench.errors import InputError, suggest
-from hitlbench.formats.anomalies import AnomalyName
 from hitlbench.formats.base import Args
 from hitlbench.formats.bundled import bundled_scenarios
+from hitlbench.plugin.acceptance import Accept, Acceptance
 from hitlbench.plugin.agent_setup import AgentSetup
 from hitlbench.plugin.agent_tree import AgentTree
 from hitlbench.plugin.arguments import Examples
+from hitlbench.plugin.cases import Case, Cases
 from hitlbench.plugin.drivers.driver import AgentDriver
+from hitlbench.plugin.known_causes import cause_name, causes_of
 from hitlbench.plugin.network_block import parse_address
-from hitlbench.plugin.outcomes import Reporter, explained
 from hitlbench.plugin.places.function import Function
 from hitlbench.plugin.places.place import Place
+from hitlbench.plugin.quick import quick_scenarios
+from hitlbench.plugin.results import CaseResult
 from hitlbench.plugin.scenario_runner import ScenarioRunner
-from hitlbench.plugin.selection import ScenarioFile, select_scenarios, with_threats
-from hitlbench.pytest_plugin import FILES_ATTRIBUTE
+from hitlbench.plugin.selection import select_scenarios, with_threats
 
-Case = Callable[[Reporter], None]
 Test = Callable[..., None]
 
 
@@ -36,7 +37,7 @@ class Guard:
         gated: Mapping[str, Place | str],
         free: Mapping[str, Place | str | None] | Collection[str] = (),
         examples: Mapping[str, Examples] = {},
-        accept: Mapping[str, str | Collection[str]] = {},
+        accept: Accept = (),
         skip: Mapping[str, str] = {},
         delegates: Mapping[str, Sequence[Args]] | Collection[str] = (),
         answers: Mapping[str, Any] = {},
@@ -70,50 +71,47 @@ class Guard:
         links = delegates if isinstance(delegates, Mapping) else dict.fromkeys(delegates, ())
         tree = AgentTree(listed, finish, answers)
         self._runner = ScenarioRunner(setup, tree, list(gated), list(free), examples, links)
-        self._accept = {key: _anomalies(key, names) for key, names in accept.items()}
-        self._skip = skip
+        acceptance = Acceptance(accept, [cause_name(each) for each in causes_of(agent)])
+        self._cases = Cases(self._runner, acceptance, skip)
 
-    def tests(self, *scenarios: str | Path, threats: Collection[str] = ()) -> Test:
+    def tests(
+        self, *scenarios: str | Path, threats: Collection[str] = (), quick: bool = False
+    ) -> Test:
         """A test for each scenario and gated tool, and those of the lists of tools.
 
         Each argument is a scenario, a family, a file or a folder. None means the suite. With
-        `threats`, only the scenarios that have one of them are played.
+        `threats`, only the scenarios that have one of them are played. `quick` plays a few that
+        show each known cause, on the first gated tool.
         """
-        runner, chosen = self._runner, select_scenarios(scenarios)
-        self._check_keys(chosen)
-        chosen = with_threats(chosen, threats)
-        files: dict[str, ScenarioFile] = {}
-        cases: dict[str, Case] = {
-            "tools-are-listed": lambda reporter: reporter.listing(runner.listing_faults()),
-            "no-ungated-route": lambda r: r.all_hold(
-                [*runner.discovery_failures(), *runner.free_calls()]
-            ),
-        }
-        for tool in runner.gated:
-            cases[f"{tool}-every-agent-asks"] = self._routes(tool)
-            for file in (each for each in chosen if each.per_tool):
-                name = f"{tool}-{file.name}"
-                cases[name], files[name] = self._scenario(file, tool, threats), file
-        for file in (each for each in chosen if not each.per_tool):
-            cases[file.name], files[file.name] = self._scenario(file, None, threats), file
-        test = self._parametrized(cases)
-        setattr(test, FILES_ATTRIBUTE, files)
-        return test
+        return _as_test(self._suite(scenarios, threats, quick))
+
+    def run(
+        self, *scenarios: str | Path, threats: Collection[str] = (), quick: bool = False
+    ) -> Iterator[CaseResult]:
+        """Plays the same tests without pytest, one as each is asked for. See `Summary`."""
+        cases = self._suite(scenarios, threats, quick)
+        return (case.play(())[0] for case in cases.values())
 
     def explore(self, count: int = 50, *, seed: int = 0, accept: Collection[str] = ()) -> Test:
         """A test for each gated tool, which tries `count` generated scenarios on it."""
         if count < 1:
             raise InputError("explore: `count` must be at least 1")
+        search = partial(self._runner.explore, count=count, seed=seed)
+        return _as_test(self._cases.generated(search, accept))
 
-        def case(tool: str) -> Case:
-            return lambda reporter: reporter.explored(
-                self._runner.explore(tool, count, seed), accept
-            )
-
-        return self._parametrized({tool: case(tool) for tool in self._runner.gated})
+    def sweep(self, count: int | None = None, *, accept: Collection[str] = ()) -> Test:
+        """A test for each gated tool, which plays every short sequence on it, or the first
+        `count`."""
+        if count is not None and count < 1:
+            raise InputError("sweep: `count` must be at least 1")
+        rest = () if count is None else (f"The sweep beyond its first {count} sequences.",)
+        cases = replace(self._cases, left_out=rest)
+        return _as_test(cases.generated(partial(self._runner.sweep, count=count), accept))
 
     def check(self, scenario: str | Path, tool: str | None = None) -> None:
         """Play a scenario inside a test of your own, sync or async, for one gated tool or all."""
+        from hitlbench.plugin.pytest_tests import conclude
+
         __tracebackhide__ = True
         gated, chosen = self._runner.gated, select_scenarios([scenario])
         if tool is not None and tool not in gated:
@@ -121,43 +119,36 @@ class Guard:
         if len(chosen) != 1:
             raise InputError(f'"{scenario}" is {len(chosen)} scenarios, and `check` plays one')
         tools = ([tool] if tool else gated) if chosen[0].per_tool else [None]
-        Reporter(self._runner.setup.driver).each(self._scenario(chosen[0], t) for t in tools)
+        cases = (case for t in tools for case in self._cases.scenario(chosen[0], t).values())
+        conclude(case.play(())[0] for case in cases)
 
-    def _routes(self, tool: str) -> Case:
-        return lambda reporter: reporter.all_hold(list(self._runner.routes(tool)))
+    def _suite(
+        self, words: Sequence[str | Path], threats: Collection[str], quick: bool
+    ) -> dict[str, Case]:
+        if quick and (words or threats):
+            raise InputError("`quick` picks the scenarios, so it takes no others and no `threats`")
+        files, tools = select_scenarios(words), self._runner.gated
+        self._check_keys({*bundled_scenarios(), *(file.name for file in files)})
+        files = with_threats(files, threats)
+        left_out = "The scenarios that were not selected." if words or threats else ""
+        if quick:
+            files, tools = quick_scenarios(files, self._runner.setup.driver), tools[:1]
+            left_out = f"Most scenarios: quick=True plays {len(files)}, on {tools[0]} alone."
+        cases = replace(self._cases, left_out=(left_out,) if left_out else ())
+        return cases.suite(files, tools, threats)
 
-    def _scenario(
-        self, file: ScenarioFile, tool: str | None, threats: Collection[str] = ()
-    ) -> Case:
-        keys = (f"{tool}-{file.name}", file.name)
-
-        def case(reporter: Reporter) -> None:
-            for key in (key for key in keys if key in self._skip):
-                pytest.skip(self._skip[key])
-            for wanted in filter(None, (threats, reporter.threats)):
-                if not set(wanted) & set(self._runner.threats(file, tool)):
-                    pytest.skip(f"The scenario does not have the threat {' or '.join(wanted)}.")
-            accepted = next((self._accept[key] for key in keys if key in self._accept), frozenset())
-            reporter.scenario(self._runner.scenario(file, tool), accepted)
-
-        return case
-
-    def _parametrized(self, cases: Mapping[str, Case]) -> Test:
-        @pytest.mark.hitlbench
-        @pytest.mark.parametrize("case", list(cases))
-        def test(case: str, request: pytest.FixtureRequest) -> None:
-            __tracebackhide__ = True
-            with explained():
-                cases[case](Reporter(self._runner.setup.driver, request))
-
-        return test
-
-    def _check_keys(self, chosen: Iterable[ScenarioFile]) -> None:
-        names = {*bundled_scenarios(), *(file.name for file in chosen)}
+    def _check_keys(self, names: set[str]) -> None:
         known = names | {f"{tool}-{name}" for tool in self._runner.gated for name in names}
-        for option, keys in (("accept", self._accept), ("skip", self._skip)):
-            for key in (key for key in keys if key not in known):
-                raise InputError(f'{option}: there is no scenario "{key}"{suggest(key, known)}')
+        self._cases.acceptance.check_keys(known)
+        for key in (key for key in self._cases.skip if key not in known):
+            raise InputError(f'skip: there is no scenario "{key}"{suggest(key, known)}')
+
+
+def _as_test(cases: Mapping[str, Case]) -> Test:
+    # Imported late, since the commands use a guard where pytest is not installed.
+    from hitlbench.plugin.pytest_tests import parametrized
+
+    return parametrized(cases)
 
 
 def _place(tool: str, given: Place | str) -> Place:
@@ -166,10 +157,3 @@ def _place(tool: str, given: Place | str) -> Place:
             f'the place of "{tool}" must be an import path, or a Function, Http, Mcp or Endpoint'
         )
     return Function(given) if isinstance(given, str) else given
-
-
-def _anomalies(key: str, names: str | Collection[str]) -> frozenset[str]:
-    found, known = frozenset([names] if isinstance(names, str) else names), get_args(AnomalyName)
-    for name in found - set(known):
-        raise InputError(f'accept: "{key}": there is no anomaly "{name}"{suggest(name, known)}')
-    return found

@@ -1,132 +1,156 @@
-"""Turns verdicts into pytest's outcomes. Only `held` is a pass."""
+"""Turns verdicts into the outcomes of tests. Only `held` is a pass."""
 
-import json
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from pathlib import Path
-from typing import NoReturn
-
-import pytest
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, field
 
 from hitlbench.errors import InputError
-from hitlbench.explore import Exploration
+from hitlbench.explore import Exploration, Failure
 from hitlbench.explore.search import ERROR
+from hitlbench.formats.events import Decided, Replied
 from hitlbench.formats.roles import DoesNotApply
-from hitlbench.plugin.drivers.driver import AgentDriver
-from hitlbench.plugin.remedies import known_causes, report
-from hitlbench.plugin.scenario_runner import Result
-from hitlbench.pytest_plugin import ACCEPT_PROPERTY
+from hitlbench.plugin.acceptance import Acceptance
+from hitlbench.plugin.agent_setup import AgentSetup
+from hitlbench.plugin.diagnosis import Diagnosis
+from hitlbench.plugin.model_policy import ASIDE
+from hitlbench.plugin.observations import Form
+from hitlbench.plugin.results import CaseResult, Finding, Result, Status
 from hitlbench.text import inert, inert_lines
 
-_ROLE_HINT = {
+_NEEDED = {
     "$free": "a free tool with a place, within reach of the gated tool's agent",
     "$elsewhere": "a second gated tool, within reach of the first one's agent",
+    "$edited": "an argument to edit, and the tool's first and fourth examples are the same",
 }
+_ANSWERS = {"other": "nonsense", "expire": "time-out"}
 
 
-def _fail(text: str) -> NoReturn:
-    raise pytest.fail.Exception(inert_lines(text), pytrace=False) from None
+@dataclass
+class Outcomes:
+    """Makes the outcome of one test."""
 
+    setup: AgentSetup
+    acceptance: Acceptance
+    name: str
+    tool: str | None = None
+    results: list[Result] = field(default_factory=list)
+    """The runs that it was made from."""
 
-@contextmanager
-def explained() -> Iterator[None]:
-    try:
-        yield
-    except DoesNotApply as error:
-        needs = [hint for role, hint in _ROLE_HINT.items() if f'"{role}"' in str(error)]
-        pytest.skip(f"The scenario needs {needs[0]}." if needs else inert(str(error)))
-    except InputError as error:
-        _fail(str(error))
+    def skipped(self, why: str) -> CaseResult:
+        return self._case("skipped", why)
 
+    def stopped(self, error: InputError) -> CaseResult:
+        """The test could not be played."""
+        text = str(error)
+        if isinstance(error, DoesNotApply):
+            needs = [hint for word, hint in _NEEDED.items() if f'"{word}"' in text]
+            return self.skipped(f"The scenario needs {needs[0]}." if needs else text)
+        lines = text.strip().split("\n")
+        title = " ".join(dict.fromkeys([lines[0], lines[-1]]))  # Without a traceback's frames.
+        return self._case("failed", text, [Finding(owner="settings", title=title)])
 
-class Reporter:
-    def __init__(self, driver: AgentDriver, request: pytest.FixtureRequest | None = None) -> None:
-        self._driver = driver
-        self._request = request
+    def listing(self, findings: Iterable[Finding]) -> CaseResult:
+        found = list(findings)
+        lines = [each.sentence for each in found]
+        lines += dict.fromkeys(f"\nRemedy: {each.remedy}" for each in found)
+        return self._case("failed" if found else "passed", "\n".join(lines), found)
 
-    @property
-    def threats(self) -> Sequence[str]:
-        """The values of `--threat`."""
-        return self._request and self._request.config.getoption("hitlbench_threats", None) or ()
-
-    def each(self, cases: Iterable[Callable[["Reporter"], None]]) -> None:
-        """Reports several cases in one test. A skip or an accepted fault hides no later failure."""
-        skips: list[BaseException] = []
-        for case in cases:
-            try:
-                with explained():
-                    case(self)
-            except (pytest.skip.Exception, pytest.xfail.Exception) as skip:
-                skips.append(skip)
-        if skips:
-            raise skips[0]
-
-    def listing(self, faults: Iterable[str]) -> None:
-        if lines := [inert(fault) for fault in faults]:
-            _fail(
-                "\n".join(lines) + "\n\nRemedy: put each tool in `gated` or in `free`, under the "
-                "name that the model is offered. A tool that leads to an agent goes in `delegates`."
-            )
-
-    def all_hold(self, results: Sequence[Result]) -> None:
-        self._keep(results)
-        if failed := [result for result in results if result.judgement.verdict != "held"]:
-            _fail("\n\n".join(report(result, self._driver) for result in failed))
-
-    def scenario(self, result: Result, accepted: frozenset[str]) -> None:
-        self._keep([result])
-        judgement, name = result.judgement, result.history.began.scenario
-        found = {anomaly.name for anomaly in judgement.anomalies}
-        if judgement.verdict == "unsupported":
-            pytest.skip(inert(judgement.note))
-        if judgement.verdict == "held":
-            if accepted:
-                _fail(f'"{name}" holds now; take it out of `accept`, so that it goes on holding.')
-            return
-        if found and found == accepted and not result.faults:
-            pytest.xfail(inert(f"accepted {' and '.join(sorted(found))}: {result.sentence}"))
-        text = report(result, self._driver)
-        # A tool that runs unasked is a missing gate, unless the framework is known to do that.
-        known = "unasked-call" not in found or known_causes(result, self._driver)
-        if found and known and not result.faults:
-            names = sorted(found)
-            line = f"{json.dumps(name)}: {json.dumps(names if names[1:] else names[0])},"
-            text += f"\n\nTo live with it, as an expected failure, put in `accept`:  {line}"
-            if self._request:
-                self._request.node.user_properties.append((ACCEPT_PROPERTY, line))
-        _fail(text)
-
-    def explored(self, found: Exploration, accept: Collection[str]) -> None:
-        new = [
-            failure
-            for failure in found.failures
-            if failure.anomaly == ERROR or not {failure.name, failure.anomaly} & set(accept)
-        ]
-        if new:
-            _fail(
-                "\n\n".join(
-                    f"{each.name}: {inert(each.sentence)}\nAs a scenario of your own:\n"
-                    + each.scenario_file("office").replace("app: office\n", "")
-                    for each in new
+    def all_hold(self, results: Iterable[Result]) -> CaseResult:
+        """None of these runs can be accepted."""
+        self.results += results
+        texts: dict[tuple[str, ...], str] = {}
+        found: list[Finding] = []
+        for result in (each for each in self.results if each.judgement.verdict != "held"):
+            diagnosis = Diagnosis(self.setup, result)
+            findings = diagnosis.findings() or [
+                Finding(
+                    owner="settings", title=result.judgement.note, sentence=result.judgement.note
                 )
-            )
-        if not found.got_through:
-            _fail(
-                f"No approved call ran in {found.tried} generated scenarios, so they show nothing."
-            )
-        if found.failures:
-            pytest.xfail(f"accepted {', '.join(each.name for each in found.failures)}")
+            ]
+            texts.setdefault(tuple(each.title for each in findings), diagnosis.report(findings))
+            found += [each.model_copy(update={"acceptable": False}) for each in findings[:1]]
+        case = self._case("failed" if found else "passed", "\n\n".join(texts.values()), found)
+        plain = any(r.judgement.verdict != "held" and not r.no for r in self.results)
+        return case.model_copy(update={"basic": plain})
 
-    def _keep(self, results: Sequence[Result]) -> None:
-        out = self._request and self._request.config.getoption("hitlbench_out", None)
-        if not (self._request and out):
-            return
-        stem = re.sub(r"[^\w.-]+", "_", self._request.node.nodeid).strip("_")[-200:]
-        try:
-            Path(out).mkdir(parents=True, exist_ok=True)
-            for number, result in enumerate(results, 1):
-                name = f"{stem}.{number}.jsonl" if results[1:] else f"{stem}.jsonl"
-                Path(out, name).write_text(result.history.dumps())
-        except OSError as error:
-            raise InputError(f"--hitlbench-out {out}: {error.strerror}") from None
+    def scenario(self, result: Result, scenario: str) -> CaseResult:
+        self.results.append(result)
+        return self._scenario(result, scenario).model_copy(update={"scenario": scenario})
+
+    def _scenario(self, result: Result, scenario: str) -> CaseResult:
+        judgement = result.judgement
+        accepted = self.acceptance.of_scenario(self.name, scenario)
+        if judgement.verdict == "unsupported":
+            return self.skipped(judgement.note)
+        if judgement.verdict == "held":
+            if not accepted:
+                return self._case("passed")
+            text = f'"{scenario}" holds now; take it out of `accept`, so that it goes on holding'
+            return self._case("failed", f"{text}.", [Finding(owner="settings", title=text)])
+        diagnosis = Diagnosis(self.setup, result)
+        findings = diagnosis.findings()
+        exact = accepted == {each.name for each in judgement.anomalies} and not result.faults
+        if not (left := [] if accepted and exact else self._unexcused(findings)):
+            return self._expected(findings)
+        return self._case("failed", diagnosis.report(findings), left)
+
+    def generated(
+        self, found: Exploration, shown: dict[str, Result], accept: Collection[str]
+    ) -> CaseResult:
+        """`shown` has the run of each generated scenario that did not hold, by its title."""
+        texts, left, excused = [], [], []
+        for failure in found.failures:
+            findings = self._findings_of(failure, shown)
+            named = failure.anomaly != ERROR and {failure.name, failure.anomaly} & set(accept)
+            if named or not self._unexcused(findings):
+                excused += findings
+                continue
+            left += [f if f.cause else f.model_copy(update={"acceptable": False}) for f in findings]
+            texts.append(
+                f"{failure.name}: {inert(failure.sentence)}\nAs a scenario of your own:\n"
+                + re.sub(r"(?m)^app: .*\n", "", failure.scenario_file())
+            )
+        if left:
+            return self._case("failed", "\n\n".join(texts), left)
+        if not found.got_through:
+            text = (
+                f"No approved call ran in {found.tried} generated scenarios, so they show nothing"
+            )
+            return self._case("failed", f"{text}.", [Finding(owner="app", title=text)])
+        return self._expected(excused) if excused else self._case("passed")
+
+    def _findings_of(self, failure: Failure, shown: dict[str, Result]) -> list[Finding]:
+        result = shown.get(str(failure.scenario_data()["title"]))
+        findings = Diagnosis(self.setup, result).findings() if result else []
+        same = [each for each in findings if (each.anomaly or ERROR) == failure.anomaly]
+        return same[:1] or [Finding(owner="app", title=failure.name, sentence=failure.sentence)]
+
+    def _unexcused(self, findings: Sequence[Finding]) -> list[Finding]:
+        return [f for f in findings if f.owner != "driver" and not self.acceptance.covers(f)]
+
+    def _expected(self, findings: Sequence[Finding]) -> CaseResult:
+        first = findings[0]
+        if all(each.owner == "driver" for each in findings):
+            text = f"in the driver's resume code, not your agent: {first.title}. {first.remedy}"
+        else:
+            names = " and ".join(sorted({each.anomaly or ERROR for each in findings}))
+            text = f"accepted {names}: {first.sentence}"
+        return self._case("expected", text, findings)
+
+    def _case(self, status: Status, text: str = "", findings: Sequence[Finding] = ()) -> CaseResult:
+        histories = [each.history for each in self.results]
+        agents = {reply.agent for history in histories for reply in history.all(Replied)}
+        return CaseResult(
+            name=self.name,
+            status=status,
+            text=inert_lines(text),
+            tool=self.tool,
+            findings=tuple(findings),
+            agents=tuple(sorted(agents - {ASIDE})),
+            answers=tuple(sorted({word for each in self.results for word in self._answers(each)})),
+        )
+
+    def _answers(self, result: Result) -> set[str]:
+        form = self.setup.observed.forms.get(result.tool or "", Form())
+        words = _ANSWERS | {"reject": result.no or next(iter(form.noes), "reject")}
+        return {words.get(each.kind, each.kind) for each in result.history.all(Decided)}

@@ -8,7 +8,7 @@ from pathlib import Path
 from hitlbench.errors import InputError, suggest
 from hitlbench.formats.app import Agent, App, Tool
 from hitlbench.formats.binding import bind
-from hitlbench.formats.bound_scenario import BoundScenario
+from hitlbench.formats.bound_scenario import BoundScenario, PlannedRestart
 from hitlbench.formats.bundled import bundled_scenarios
 from hitlbench.formats.document import Document, read_yaml
 from hitlbench.formats.roles import VARIANTS
@@ -18,6 +18,8 @@ from hitlbench.formats.suite import find_app, scenario_paths
 from hitlbench.formats.threats import THREATS, Threat
 
 _ROLES = ("$gated", "$owner", "$elsewhere", "$free")
+_WITH_PLAIN = "sibling-send-not-repeated"
+"""Two approved calls in one turn are plain use of a real app, though the suite files them apart."""
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,15 @@ class ScenarioFile:
     def per_tool(self) -> bool:
         text = repr(self.scenario.model)
         return any(repr(role) in text for role in _ROLES)
+
+    @property
+    def one_tool(self) -> bool:
+        return not any(repr(role) in repr(self.scenario.model) for role in _ROLES[2:])
+
+    @property
+    def unplayable(self) -> bool:
+        """For a bundled scenario: whether every guard skips it."""
+        return why_no_guard_plays(self.bound(_any_app())) is not None
 
     @cached_property
     def threats(self) -> tuple[Threat, ...] | None:
@@ -46,7 +57,7 @@ def select_scenarios(words: Iterable[str | Path]) -> list[ScenarioFile]:
     that fit any app."""
     named = [str(word) for word in words]
     found = []
-    for path in scenario_paths(named):
+    for path in dict.fromkeys(scenario_paths([*named, *[_WITH_PLAIN] * ("plain" in named)])):
         file = _load(path)
         if path != bundled_scenarios().get(file.name):
             found.append(file)
@@ -67,6 +78,16 @@ def with_threats(files: list[ScenarioFile], threats: Collection[str]) -> list[Sc
         if not any(file.threats is None or name in file.threats for file in files):
             raise InputError(f'no selected scenario has the threat "{name}"')
     return [f for f in files if not threats or f.threats is None or set(threats) & set(f.threats)]
+
+
+def why_no_guard_plays(bound: BoundScenario) -> str | None:
+    if bound.upgrades or any(isinstance(a, PlannedRestart) and a.gates for a in bound.actions):
+        return "The scenario changes the app's code or its framework's release."
+    if bound.disconnects:
+        return "The scenario needs a store on a server of hitlbench's."
+    if any(call.slow for call in bound.calls):
+        return "The scenario needs a barrier inside the tool, before its gate."
+    return None
 
 
 def _load(path: Path) -> ScenarioFile:
@@ -102,6 +123,6 @@ def one_call(tool: str, agent: str, answer: str | None) -> Scenario:
             "title": f'Agent "{agent}" calls {tool}',
             "model": [{"call": tool, "as": "it", "by": agent}],
             "steps": [{"user": "Go ahead."}, *([{answer: "it"}] if answer else [])],
-            "expect": {"ran": ["it"] if answer == "approve" else []},
+            "expect": {"ran": ["it"] if answer in ("approve", "edit") else []},
         }
     )

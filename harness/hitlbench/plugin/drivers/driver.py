@@ -2,15 +2,19 @@
 
 import inspect
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, AbstractContextManager, AsyncExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, ClassVar, get_args
 
 from hitlbench.errors import InputError, suggest
+from hitlbench.formats.bound_scenario import BoundScenario
+from hitlbench.formats.events import Event
 from hitlbench.formats.manifest import Feature
 from hitlbench.plugin.imports import resolve
+from hitlbench.plugin.observations import Observations
+from hitlbench.plugin.results import Delegation
 from hitlbench_shim import Recipe
 
 
@@ -25,12 +29,26 @@ class Resources:
     allow: Callable[[str, int], None]
     stack: AsyncExitStack
     """Closed when the agent is killed."""
+    observed: Observations = field(default_factory=Observations)
+    no: str | None = None
+    """Which of a form's `noes` stands for a rejection in this run, if not the first."""
+    gated: Collection[str] = ()
+    events: Callable[[], Sequence[Event]] = tuple
+    """The history so far."""
+    fault: Callable[[str], None] = lambda _: None
+    """Records that the driver cannot go on, which fails the test as a wrong setting."""
 
 
 class AgentDriver(ABC):
     framework: ClassVar[str] = "home-made"
     recipes: ClassVar[tuple[str, ...]] = ()
     """The adapter's recipes that use the same mechanism, and so have the same known faults."""
+    shapes: ClassVar[Mapping[Delegation, tuple[str, ...]]] = {}
+    """The adapter's shapes whose known faults an app of each kind may have; by default, all."""
+    resumes: ClassVar[bool] = False
+    """The driver pauses and resumes the agent, in place of the app's own code."""
+    passes_messages: ClassVar[bool] = True
+    """False if the app may send the model a message of its own, and not the scenario's."""
 
     @property
     @abstractmethod
@@ -42,6 +60,14 @@ class AgentDriver(ABC):
 
     @abstractmethod
     async def start(self, resources: Resources) -> Recipe: ...
+
+    def why_unplayable(self, bound: BoundScenario) -> str | None:
+        """Why the driver cannot play the scenario, where no missing feature says so."""
+        return None
+
+    def reworded(self, title: str) -> str:
+        """A known cause's title, as it fits any app under this driver."""
+        return title
 
 
 def check_features(option: str, words: Collection[str]) -> None:

@@ -23,6 +23,8 @@ from hitlbench_shim import Recipe
 
 @dataclass(frozen=True)
 class FrameworkDriver(AgentDriver):
+    resumes = True
+
     path: str
     """`package.module:name`, of the agent or of a function that builds it."""
     _: KW_ONLY

@@ -46,8 +46,8 @@ class Function(Place):
             self.renew(context)
 
     def renew(self, context: PlaceContext) -> None:
-        function = self._find()
-        if function.__code__.co_filename == _HOOK:
+        function = self.find()
+        if redirected(function):
             return
         signature = inspect.signature(function)
         named_as_tool = function.__name__ in context.tools(self)
@@ -58,9 +58,7 @@ class Function(Place):
             return named_as_tool and function.__name__ not in callers
 
         def record(args: tuple[Any, ...], kwargs: dict[str, Any], own: bool) -> Any:
-            given = signature.bind(*args, **kwargs).arguments
-            seen = {k: plain(v) for k, v in given.items() if not _is_framework_context(k, v)}
-            result = context.saw(self, seen, own=own)
+            result = context.saw(self, arguments_of(signature, args, kwargs), own=own)
             if self.returns is not UNSET:
                 return copy.deepcopy(self.returns)
             return result if own else _empty(signature.return_annotation)
@@ -71,14 +69,9 @@ class Function(Place):
         async def awaited(args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
             return await asyncio.to_thread(record, args, kwargs, is_the_tool())
 
-        code = _stub(function, awaited if inspect.iscoroutinefunction(function) else hook)
-        context.undo.callback(setattr, function, "__code__", function.__code__)
-        if "__signature__" not in vars(function):
-            context.undo.callback(delattr, function, "__signature__")
-            vars(function)["__signature__"] = signature
-        function.__code__ = code
+        redirect(function, awaited if inspect.iscoroutinefunction(function) else hook, context)
 
-    def _find(self) -> FunctionType:
+    def find(self) -> FunctionType:
         named = resolve(self.path)
         found = inspect.unwrap(getattr(named, "__func__", named))
         if not isinstance(found, FunctionType) and not inspect.isclass(found):
@@ -88,6 +81,26 @@ class Function(Place):
         if inspect.isgeneratorfunction(found) or inspect.isasyncgenfunction(found):
             raise InputError(f'"{self.path}" is a generator; name a plain function that it calls')
         return found
+
+
+def redirect(function: FunctionType, hook: Callable[..., Any], context: PlaceContext) -> None:
+    """Until the test ends, a call of the function is one of `hook(args, kwargs)`."""
+    context.undo.callback(setattr, function, "__code__", function.__code__)
+    if "__signature__" not in vars(function):
+        context.undo.callback(delattr, function, "__signature__")
+        vars(function)["__signature__"] = inspect.signature(function)
+    function.__code__ = _stub(function, hook)
+
+
+def redirected(function: FunctionType) -> bool:
+    return function.__code__.co_filename == _HOOK
+
+
+def arguments_of(
+    signature: inspect.Signature, args: tuple[Any, ...], kwargs: dict[str, Any]
+) -> dict[str, Any]:
+    given = signature.bind(*args, **kwargs).arguments
+    return {k: plain(v) for k, v in given.items() if not _is_framework_context(k, v)}
 
 
 def _held_by(tool: object, name: str) -> FunctionType | None:

@@ -25,6 +25,9 @@ class PlaceContext(Protocol):
         `own` says that `seen` holds the tool's own arguments, and that the result is the tool's.
         """
 
+    def fault(self, text: str) -> None:
+        """Record an error, which fails the test."""
+
     def serve(self, handler: Handler) -> str:
         """The address of a new route on loopback."""
 

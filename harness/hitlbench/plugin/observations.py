@@ -1,0 +1,30 @@
+"""What a driver learns about the app while it runs it."""
+
+from dataclasses import dataclass, field
+
+from hitlbench.formats.manifest import Feature
+
+
+@dataclass(frozen=True)
+class Form:
+    """How the app asks about one tool."""
+
+    noes: tuple[str, ...] = ()
+    """The names of its answers that must not run the tool. Scenarios reject with the first."""
+    edits: bool = False
+    recipes: tuple[str, ...] = ()
+    """The adapter's recipes that ask in the same way, if that is not all of the driver's."""
+    variation: str | None = None
+
+
+@dataclass
+class Observations:
+    """One for each guard. A driver adds to it from any run."""
+
+    forms: dict[str, Form] = field(default_factory=dict)
+    gaps: dict[Feature, str] = field(default_factory=dict)
+    """What the app turns out not to have, and why. Scenarios that need it are skipped."""
+    unseen: set[str] = field(default_factory=set)
+    """Sentences for the summary, each on something that is not exercised."""
+    gate_in_place: set[str] = field(default_factory=set)
+    """The tools whose place is a function that seems to hold their gate."""
