@@ -25,6 +25,7 @@ _COMMANDS = {
     "repro": "Write a violated cell as a standalone script.",
     "demo": "Be the approver yourself.",
     "live": "Measure how often a real model walks past a gate.",
+    "check": "Test the approval gate of your own server.",
     "validate": "Check scenario, app, manifest and results files.",
     "check-adapter": "Try an adapter against the protocol.",
     "doctor": "Show what this machine can run.",

@@ -12,6 +12,7 @@ from hitlbench.formats.app import load_app
 from hitlbench.formats.bugs import BUGS_NAME, load_bugs
 from hitlbench.formats.bundled import MANIFEST_NAME, YAML_ENDINGS
 from hitlbench.formats.causes import CAUSES_NAME, load_causes
+from hitlbench.formats.check_settings import CHECK_NAME, load_check_settings
 from hitlbench.formats.document import read_yaml
 from hitlbench.formats.history import read_history
 from hitlbench.formats.manifest import load_manifest
@@ -64,6 +65,9 @@ def _check(path: Path) -> str:
     if path.name in _OF_AN_ADAPTER and "steps" not in keys:
         _OF_AN_ADAPTER[path.name](path.parent)
         return "part of an adapter"
+    if "steps" not in keys and (path.name == CHECK_NAME or "protocol" in keys):
+        load_check_settings(path)
+        return "file of settings for check"
     if keys & {"agents", "tools"}:
         load_app(path)
         return "app"

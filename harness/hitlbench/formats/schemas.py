@@ -6,6 +6,7 @@ from pydantic import TypeAdapter
 
 from hitlbench.formats.app import App
 from hitlbench.formats.causes import Causes
+from hitlbench.formats.check_settings import CheckSettings
 from hitlbench.formats.events import Event
 from hitlbench.formats.manifest import Manifest
 from hitlbench.formats.protocol import Command, Reply
@@ -17,6 +18,7 @@ _FORMATS: dict[str, Any] = {
     "app": App,
     "manifest": Manifest,
     "causes": Causes,
+    "check": CheckSettings,
     "results": Results,
     "event": Event,
     "command": Command,
@@ -29,7 +31,7 @@ def schemas() -> dict[str, dict[str, Any]]:
     # The readers allow two things that the models do not show.
     steps = found["scenario"]["properties"]["steps"]
     steps["items"] = {"anyOf": [{"enum": list(BARE_STEPS)}, steps["items"]]}
-    for name in ("scenario", "app", "manifest", "causes"):
+    for name in ("scenario", "app", "manifest", "causes", "check"):
         found[name]["patternProperties"] = {"^x-": {}}
     dialect = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
     return {name: dialect | schema for name, schema in found.items()}

@@ -48,6 +48,9 @@ class Group:
 
 
 class Summary:
+    how_to_accept = "give the Guard its entry of: accept="
+    lists_skips = "-rs"
+
     def __init__(self, cases: Iterable[CaseResult]) -> None:
         self.cases = list(cases)
         self.failed = [case for case in self.cases if case.status == "failed"]
@@ -88,7 +91,7 @@ class Summary:
                 yield f"   Remedy: {finding.remedy}"
         if accept := self._accept():
             yield ""
-            yield f"To live with a cause, give the Guard its entry of: accept={accept}"
+            yield f"To live with a cause, {self.how_to_accept}{accept}"
 
     def _accept(self) -> str:
         entries: dict[str, set[str]] = defaultdict(set)
@@ -129,7 +132,9 @@ class Summary:
             if not any(reason in line for line in unseen):
                 unseen.append(f"{_counted(count, 'test')} skipped: {reason}")
         if rest := sum(count for _, count in skips.most_common()[_REASONS:]):
-            unseen.append(f"{rest} more skipped, for other reasons (-rs lists them).")
+            unseen.append(
+                f"{rest} more skipped, for other reasons ({self.lists_skips} lists them)."
+            )
         if unseen:
             yield "Not exercised:"
             yield from (f"- {line}" for line in unseen)

@@ -25,6 +25,7 @@ from hitlbench_shim import Recipe
 HOST = "127.0.0.1"
 _RETRY_SECONDS = 0.02
 _LOG_LINES = 15
+_UNSEEN = "All that the server does apart from posting to the addresses that it was given."
 
 QUIET_VARIABLES = {
     "AGNO_TELEMETRY": "false",
@@ -76,6 +77,7 @@ class ServerDriver(AgentDriver):
                 )
 
     async def connect(self, url: str, resources: Resources) -> Recipe:
+        resources.observed.unseen.add(_UNSEEN)
         if isinstance(self.client, Protocol):
             # A browser keeps its pages while a server restarts.
             return self.client.connect(url, resources.kept.setdefault("pages", Pages()))
@@ -125,6 +127,7 @@ class Server(ServerDriver):
         words = [
             w.replace("{port}", str(port)).replace("{folder}", str(folder)) for w in self.command
         ]
+        reaper = _reaper()
         try:
             with open(self.log, "ab") if self.log else nullcontext() as output:
                 process = subprocess.Popen(
@@ -138,7 +141,7 @@ class Server(ServerDriver):
                 )
         except (OSError, ValueError) as error:
             raise InputError(f"{self} cannot be started: {error}") from None
-        _reaper().watch(process.pid)
+        reaper.watch(process.pid)
         return process
 
     def _output(self) -> str:
