@@ -16,8 +16,8 @@ PROJECT = Path(__file__).resolve().parents[2]
 EXAMPLES = PROJECT / "examples"
 
 
-def python_for(example: str) -> Path:
-    requirements = EXAMPLES / example / "requirements.txt"
+def python_for(example: str, among: Path = EXAMPLES) -> Path:
+    requirements = among / example / "requirements.txt"
 
     def build(folder: Path) -> None:
         uv = find_uv_bin()

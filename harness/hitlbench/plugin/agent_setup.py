@@ -31,7 +31,7 @@ from hitlbench.plugin.network_block import Address, NetworkBlock
 from hitlbench.plugin.observations import Observations
 from hitlbench.plugin.places.place import Place
 from hitlbench.plugin.places.returned import holds_gate
-from hitlbench.plugin.provider_env import PROVIDER_VARIABLES
+from hitlbench.plugin.provider_env import PROVIDER_VARIABLES, set_aside_users_settings
 from hitlbench.plugin.retries import quick_retries
 from hitlbench.plugin.workers import ThreadLauncher
 from hitlbench.runner.cell import CellRun, CellSetup, play, skipped
@@ -77,6 +77,7 @@ class AgentSetup:
         with _one_at_a_time, ExitStack() as undo:
             folder = undo.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))
             effects = EffectRecorder(self.places, server, undo)
+            set_aside_users_settings(undo)
             variables = {**framework_variables(), **PROVIDER_VARIABLES, **self.variables}
             for variable, value in variables.items():
                 value = value.replace("{model}", f"{url}/model").replace("{folder}", folder)

@@ -1,0 +1,2 @@
+def deliver(to: str, body: str) -> str:
+    raise AssertionError("the guard stops this")
