@@ -1,12 +1,14 @@
-from hitlbench.plugin import Guard, Strands
+from hitlbench.plugin import Guard, Http, Strands
+
+API = "https://cluster.ops.example"
 
 guard = Guard(
     Strands("oncall.agent:assistant"),
     gated={
-        "restart_service": "oncall.cluster:restart",
+        "restart_service": Http("POST", f"{API}/services/*/restarts"),
         "drop_database": "oncall.cluster:drop_database",
     },
-    free={"service_status": "oncall.cluster:status", "runbook": None},
+    free={"service_status": Http("GET", f"{API}/services/*"), "runbook": None},
     accept={
         # Each answer restores an agent of its own from the session, and both run the tool.
         "click-while-running": "double-effect",

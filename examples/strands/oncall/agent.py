@@ -7,7 +7,7 @@ from strands.vended_interventions.hitl import HumanInTheLoop
 
 from oncall import cluster
 
-model = OpenAIModel(model_id="gpt-5-mini")
+model = OpenAIModel(model_id="gpt-4.1")
 
 
 @tool

@@ -11,6 +11,7 @@ from hitlbench.plugin.places.function import Function
 from hitlbench.plugin.places.http import Endpoint, Http
 from hitlbench.plugin.places.mcp import Mcp
 from hitlbench.plugin.places.returned import Returned
+from hitlbench.plugin.places.smtp import Smtp
 from hitlbench.plugin.summary import Summary
 from hitlbench_clients import AdkApi, AgentOs, AgUi, AiSdk, LangGraphApi
 from hitlbench_shim import BlockingRecipe, Decision, Refused, Request
@@ -35,6 +36,7 @@ __all__ = [
     "Returned",
     "Server",
     "Summary",
+    "Smtp",
 ]
 
 _DRIVERS = bundled_drivers()

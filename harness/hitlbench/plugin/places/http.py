@@ -1,27 +1,23 @@
-"""Outbound HTTP: caught in this process with respx, or sent by another process to loopback."""
+"""Outbound HTTP: caught in this process, or sent by another process to loopback."""
 
-import asyncio
 import json
+import re
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
-from functools import cache
-from importlib.util import find_spec
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from hitlbench.errors import InputError
 from hitlbench.formats.base import Args
 from hitlbench.loopback_server import Post, Response
+from hitlbench.plugin.places.http_clients import caught
 from hitlbench.plugin.places.place import UNSET, Place, PlaceContext
 from hitlbench.world.ledger import ToolFailed
-
-if TYPE_CHECKING:
-    import httpx
 
 
 @dataclass(frozen=True)
 class Http(Place):
-    """Requests made with httpx or httpx2. `returns` is the JSON body of the response."""
+    """Requests made with httpx, requests, aiohttp or urllib. `returns` is the response's JSON."""
 
     method: str
     url: str
@@ -35,21 +31,7 @@ class Http(Place):
         return f"{self.method} {self.url}"
 
     def open(self, context: PlaceContext) -> None:
-        import httpx
-        import respx
-
-        def respond(request: httpx.Request) -> httpx.Response | None:
-            if not fnmatchcase(str(request.url).partition("?")[0], self.url):
-                return None
-            try:
-                context.saw(self, _contents(request))
-            except ToolFailed as failure:
-                return httpx.Response(503, json={"error": str(failure)})
-            return httpx.Response(200, json={} if self.returns is UNSET else self.returns)
-
-        router = respx.MockRouter(assert_all_called=False, using=_mocker())
-        router.route(method=self.method.upper()).mock(side_effect=respond)
-        context.undo.enter_context(router)
+        context.undo.enter_context(caught(_Service(self, context)))
 
 
 @dataclass(frozen=True)
@@ -72,40 +54,39 @@ class Endpoint(Place):
         context.set_variable(self.variable, context.serve(respond))
 
 
-def _contents(request: "httpx.Request") -> Args:
-    text = request.content.decode(errors="replace")
+@dataclass(frozen=True)
+class _Service:
+    place: Http
+    context: PlaceContext
+
+    def serves(self, method: str, url: str) -> bool:
+        same_method = method.upper() == self.place.method.upper()
+        return same_method and fnmatchcase(_address(url), _address(self.place.url))
+
+    def answer(self, url: str, content_type: str, body: bytes) -> tuple[int, bytes]:
+        try:
+            self.context.saw(self.place, _contents(url, content_type, body))
+        except ToolFailed as failure:
+            return 503, json.dumps({"error": str(failure)}).encode()
+        return 200, json.dumps({} if self.place.returns is UNSET else self.place.returns).encode()
+
+
+def _address(url: str) -> str:
+    """The URL without its query, and without all that clients spell differently."""
+    scheme, _, rest = re.split(r"[?#]", url)[0].partition("://")
+    host, slash, path = rest.partition("/")
+    host = host.rpartition("@")[2].lower().removesuffix(":443" if scheme == "https" else ":80")
+    root = "" if host.endswith("*") else "/"
+    return f"{scheme}://{host}{slash or root}{unquote(path)}"
+
+
+def _contents(url: str, content_type: str, content: bytes) -> Args:
+    text, parts = content.decode(errors="replace"), urlsplit(url)
     body: Any
     try:
         body = json.loads(text)
     except ValueError:
-        form = "urlencoded" in request.headers.get("content-type", "")
-        body = dict(parse_qsl(text)) if form else text
+        body = dict(parse_qsl(text)) if "urlencoded" in content_type else text
     fields = body if isinstance(body, dict) else {"body": body}
-    return {"url": unquote(request.url.path), **request.url.params, **fields}
-
-
-@cache
-def _mocker() -> str:
-    """Registers a respx mocker that also covers httpx2, and returns its name."""
-    from respx.mocks import HTTPCoreMocker
-    from respx.models import AllMockedAssertionError, PassThrough
-
-    cores = [core for core in ("httpcore", "httpcore2") if find_spec(core)]
-
-    class Mocker(HTTPCoreMocker):
-        name = "hitlbench"
-        targets = [t.replace("httpcore", core) for core in cores for t in HTTPCoreMocker.targets]
-
-        @classmethod
-        def handler(cls, request: "httpx.Request") -> Any:
-            try:
-                return super().handler(request)  # type: ignore[no-untyped-call]
-            except AllMockedAssertionError:
-                # The network block decides about all other requests, the model's among them.
-                raise PassThrough("no place", request=request, origin=cls) from None  # type: ignore[arg-type]
-
-        @classmethod
-        async def async_handler(cls, request: "httpx.Request") -> Any:
-            return await asyncio.to_thread(cls.handler, request)  # It may wait at a barrier.
-
-    return Mocker.name
+    query = dict(parse_qsl(parts.query, keep_blank_values=True))
+    return {"url": unquote(parts.path), **query, **fields}
