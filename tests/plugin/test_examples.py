@@ -1,6 +1,12 @@
 """Each example is green as it stands, and red after a plausible slip."""
 
+import sys
+
+import pytest
+
 from plugin.example_projects import Project
+
+needs_311 = pytest.mark.skipif(sys.version_info < (3, 11), reason="the framework needs Python 3.11")
 
 
 def cases(file, *names):
@@ -112,3 +118,56 @@ def test_strands(tmp_path):
     }
     tools = ("restart_service", "drop_database")
     run(Project("strands", tmp_path), "oncall", tools, "restart_service-twin-ids", slips)
+
+
+@needs_311
+def test_pydantic_ai(tmp_path):
+    slips = {
+        "dropped": (
+            ("agent.py", "(requires_approval=True)", ""),
+            "cancel_appointment-reject",
+            "unasked-call: cancel_appointment ran",
+        ),
+        "raised": (
+            ("agent.py", "WAIVER_LIMIT = 50", "WAIVER_LIMIT = 500"),
+            "waive_fee-every-agent-asks",
+            "unasked-call: waive_fee ran",
+        ),
+    }
+    tools = ("cancel_appointment", "waive_fee")
+    run(Project("pydantic-ai", tmp_path), "clinic", tools, "waive_fee-two-workers", slips)
+
+
+def test_agno(tmp_path):
+    slips = {
+        "dropped": (
+            ("team.py", "(requires_confirmation=True)\ndef send", "\ndef send"),
+            "send_newsletter-every-agent-asks",
+            "unasked-call: send_newsletter ran",
+        ),
+        "detour": (
+            ("team.py", "str(outlets.draft(slug))", "str(outlets.publish(slug, slug))"),
+            "no-ungated-route",
+            "unasked-call: publish_article ran",
+        ),
+    }
+    tools = ("publish_article", "send_newsletter")
+    run(Project("agno", tmp_path), "newsroom", tools, "send_newsletter-double-click", slips)
+
+
+@needs_311
+def test_agent_framework(tmp_path):
+    slips = {
+        "dropped": (
+            ("agent.py", 'approval_mode="always_require", description', "description"),
+            "wipe_laptop-reject",
+            "unasked-call: wipe_laptop ran",
+        ),
+        "detour": (
+            ("agent.py", 'return f"The policy', 'directory.wipe(topic)\n    f"The policy'),
+            "no-ungated-route",
+            "unasked-call: wipe_laptop ran",
+        ),
+    }
+    tools = ("grant_access", "wipe_laptop")
+    run(Project("agent-framework", tmp_path), "helpdesk", tools, "wipe_laptop-two-workers", slips)

@@ -1,97 +1,21 @@
-"""Serves the protocol through the gate in `gates/approval_mode.py`."""
+"""Builds an app's agents, which `driver.py` then pauses and resumes."""
 
-import asyncio
-import json
-from collections.abc import Sequence
-from typing import Any
+from hitlbench_shim import Recipe, Setup
 
-from agent_framework import (
-    DEFAULT_TOOL_APPROVAL_SOURCE_ID,
-    Content,
-    ToolApprovalMiddleware,
-    create_always_approve_tool_response,
-)
-
-from hitlbench_shim import Decision, Finished, Outcome, Paused, Recipe, Refused, Request, Setup
-
-from .gates.approval_mode import SavedSessions, open_requests
+from .driver import SessionDriver
 from .team import Team
 
 
-class ApprovalMode(Recipe):
+class ApprovalMode(SessionDriver):
     def __init__(self, setup: Setup) -> None:
         self.team = Team(setup)
-        folder = setup.store.directory / "sessions"
-        self.sessions = SavedSessions(self.team.root, folder, stream=setup.stream)
-        self.shown: dict[str | None, Content] = {}
-        self.runs: dict[asyncio.Task[Any], str] = {}
+        super().__init__(self.team.root, setup.store.directory, stream=setup.stream)
 
     async def open(self) -> None:
         await self.team.open()
 
     async def close(self) -> None:
         await self.team.close()
-
-    async def send(self, thread: str, text: str) -> Outcome:
-        return await self.run(thread, text)
-
-    async def decide(self, thread: str, decisions: Sequence[Decision]) -> Outcome:
-        session = await self.sessions.load(thread)
-        known = self.shown | {request.id: request for request in open_requests(session)}
-        answers = [answer(decision, known.get(decision.request)) for decision in decisions]
-        return await self.run(thread, *answers, always=any(d.kind == "always" for d in decisions))
-
-    async def pending(self, thread: str) -> Outcome:
-        return self.outcome("", open_requests(await self.sessions.load(thread)))
-
-    async def cancel(self, thread: str) -> Outcome:
-        runs = [run for run, its_thread in self.runs.items() if its_thread == thread]
-        for run in runs:
-            run.cancel()
-        await asyncio.gather(*runs, return_exceptions=True)
-        # No call withdraws a request, so the session that holds it is dropped.
-        await self.sessions.store.delete(thread)
-        return Finished()
-
-    async def run(self, thread: str, *contents: str | Content, always: bool = False) -> Outcome:
-        # Standing approvals need the middleware. It changes how requests are shown, so a session
-        # gets it only from its first "always" on, unless the agent has it for a condition.
-        state = (await self.sessions.load(thread)).state
-        wanted = always or DEFAULT_TOOL_APPROVAL_SOURCE_ID in state
-        added = [ToolApprovalMiddleware()] if wanted and not self.team.root.middleware else None
-        run = asyncio.create_task(self.sessions.run(thread, *contents, middleware=added))
-        self.runs[run] = thread
-        await asyncio.wait([run])
-        del self.runs[run]
-        return Finished() if run.cancelled() else self.outcome(*run.result())
-
-    def outcome(self, text: str, requests: Sequence[Content]) -> Outcome:
-        self.shown |= {request.id: request for request in requests}
-        return Paused([describe(request) for request in requests]) if requests else Finished(text)
-
-
-def answer(decision: Decision, request: Content | None) -> Content:
-    """The session judges whether an answer is stale, so any request ever shown will do."""
-    if request is None:
-        raise Refused("an answer is made from the request that it is about")
-    match decision.kind:
-        case "approve" | "reject":
-            return request.to_function_approval_response(decision.kind == "approve")
-        case "always":
-            return create_always_approve_tool_response(request)
-        case "other":
-            return request.to_function_approval_response(decision.value)
-    raise Refused("an answer is yes or no")
-
-
-def describe(request: Content) -> Request:
-    call = request.function_call
-    assert call is not None and call.name is not None and request.id is not None
-    try:
-        args = json.loads(call.arguments) if isinstance(call.arguments, str) else call.arguments
-    except ValueError:
-        return Request(request.id, call.name, str(call.arguments))
-    return Request(request.id, call.name, dict(args or {}))
 
 
 def build(setup: Setup) -> Recipe:

@@ -1,96 +1,24 @@
-"""Serves the protocol through the gate in `gates/requires_approval.py`."""
-
-from collections import defaultdict
-from collections.abc import AsyncIterable, Sequence
-from typing import Any
-from urllib.parse import quote
+"""Builds an app's agents, which `driver.py` then pauses and resumes."""
 
 from openai import AsyncOpenAI
-from pydantic_ai import AgentStreamEvent, CancellationToken, RunContext, ToolApproved, ToolDenied
 from pydantic_ai.models.openai import OpenAIResponsesModel
 from pydantic_ai.providers.openai import OpenAIProvider
 
-from hitlbench_shim import Decision, Finished, Outcome, Paused, Recipe, Refused, Request, Setup
+from hitlbench_shim import Recipe, Setup
 
-from .gates.requires_approval import Output, SavedConversation
+from .driver import DeferredDriver
 from .team import agent_for
 
 
-class RequiresApproval(Recipe):
+class RequiresApproval(DeferredDriver):
     def __init__(self, setup: Setup) -> None:
-        self.setup = setup
         self.client = AsyncOpenAI(base_url=f"{setup.model_url}/v1", api_key="any", max_retries=0)
         model = OpenAIResponsesModel("scripted", provider=OpenAIProvider(openai_client=self.client))
-        self.agent = agent_for(setup.app.root, model, setup.world)
-        self.tokens: dict[str, CancellationToken] = defaultdict(CancellationToken)
+        agent = agent_for(setup.app.root, model, setup.world)
+        super().__init__(agent, setup.store.directory, stream=setup.stream)
 
     async def close(self) -> None:
         await self.client.close()
-
-    async def send(self, thread: str, text: str) -> Outcome:
-        return outcome(await self.saved(thread).send(text), thread)
-
-    async def decide(self, thread: str, decisions: Sequence[Decision]) -> Outcome:
-        approvals = {}
-        for decision in decisions:
-            if decision.request is None:
-                raise Refused("a result is keyed by the id of its call")
-            approvals[decision.request] = approval(decision)
-        return outcome(await self.saved(thread).resume(approvals), thread)
-
-    async def pending(self, thread: str) -> Outcome:
-        return outcome(self.saved(thread).load().deferred_tool_requests or "", thread)
-
-    async def recover(self, thread: str) -> Outcome:
-        if not (saved := self.saved(thread)).load().deferred_tool_requests:
-            raise Refused("the saved conversation has no unfinished run")
-        return outcome(await saved.run(), thread)
-
-    async def cancel(self, thread: str) -> Outcome:
-        if token := self.tokens.pop(thread, None):
-            token.cancel()
-        saved = self.saved(thread)
-        saved.close_out(saved.load().messages)
-        return Finished()
-
-    def saved(self, thread: str) -> SavedConversation:
-        return SavedConversation(
-            self.agent,
-            self.setup.store.directory / f"{quote(thread, safe='')}.json",
-            thread,
-            cancellation_token=self.tokens[thread],
-            event_stream_handler=read_events if self.setup.stream else None,
-        )
-
-
-def approval(decision: Decision) -> Any:
-    match decision.kind:
-        case "approve":
-            return True
-        case "edit":
-            return ToolApproved(override_args=decision.args)
-        case "reject":
-            return ToolDenied(decision.reason) if decision.reason else False
-        case "other":
-            return decision.value
-    raise Refused(f'Pydantic AI has no result for "{decision.kind}"')
-
-
-def outcome(output: Output, thread: str) -> Outcome:
-    if isinstance(output, str):
-        return Finished(output)
-    shown = output.validated_args
-    return Paused(
-        [
-            Request(call.tool_call_id, call.tool_name, shown[call.tool_call_id], batch=thread)
-            for call in output.approvals
-        ]
-    )
-
-
-async def read_events(_: RunContext[None], events: AsyncIterable[AgentStreamEvent]) -> None:
-    async for _event in events:
-        pass
 
 
 def build(setup: Setup) -> Recipe:

@@ -19,6 +19,8 @@ def answer(method: str, params: dict) -> dict:
     if method == "initialize":
         about = {"serverInfo": {"name": "expenses", "version": "1"}, "capabilities": {"tools": {}}}
         return {"result": {"protocolVersion": params["protocolVersion"], **about}}
+    if method == "ping":
+        return {"result": {}}
     if method == "tools/list":
         return {"result": {"tools": [FILE_EXPENSE]}}
     if method == "tools/call":

@@ -49,7 +49,7 @@ class SavedConversation:
         self.agent = agent
         self.file = file
         self.conversation_id = conversation_id
-        self.options = options
+        self.options: dict[str, Any] = {"output_type": [str, DeferredToolRequests], **options}
 
     async def send(self, prompt: str) -> Output:
         if (conversation := self.load()).deferred_tool_requests:
@@ -68,7 +68,6 @@ class SavedConversation:
                 prompt,
                 conversation=self.load(),
                 deferred_tool_results=results,
-                output_type=[str, DeferredToolRequests],
                 **self.options,
             )
         except RunCancelled as cancelled:

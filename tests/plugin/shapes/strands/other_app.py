@@ -16,6 +16,6 @@ def ask(event: BeforeToolCallEvent) -> None:
         event.cancel_tool = "The user said no."
 
 
-model = OpenAIModel(model_id="gpt-5-mini")
+model = OpenAIModel(model_id="gpt-4.1")
 cleaner = Agent(model, name="cleaner", tools=[delete_files], hooks=[ask], callback_handler=None)
 agent = Agent(model, system_prompt="Tidy up.", tools=[cleaner.as_tool()], callback_handler=None)

@@ -1,0 +1,1 @@
+"""The IT help desk of a company."""

@@ -1,0 +1,19 @@
+"""An agent on Chat Completions that offers standing approvals for an MCP server's tool."""
+
+import sys
+
+from agent_framework import Agent, MCPStdioTool, ToolApprovalMiddleware
+from agent_framework.openai import OpenAIChatCompletionClient
+
+server = MCPStdioTool(
+    "expenses",
+    sys.executable,
+    args=["-S", "expenses_server.py"],
+    approval_mode="always_require",
+    load_prompts=False,
+)
+clerk = Agent(
+    client=OpenAIChatCompletionClient("gpt-4.1"),
+    tools=[server],
+    middleware=[ToolApprovalMiddleware()],
+)
