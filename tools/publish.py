@@ -50,7 +50,7 @@ REPORTS = Path(__file__).parents[1] / "reports"
 
 SETTINGS = (
     *("--stream", "both", "--variation", "all", "--upgrades", "--one-at-a-time", "--confirm-cold"),
-    *("--store", "sqlite", "--store", "postgres", "--store", "redis"),
+    *("--store", "sqlite", "--store", "postgres", "--store", "redis", "--wire", "all"),
 )
 
 

@@ -30,11 +30,11 @@ def with_current_causes(results: Results) -> Results:
 
 def quick_cells(results: Results) -> str:
     def cost(cell: Cell) -> float:
-        """Its milliseconds, and more for a setting that a reader would not expect. A server or
-        an older release costs more to set up than any cell."""
+        """Its milliseconds, and more for a setting that a reader would not expect. A server,
+        another wire or an older release costs more to set up than any cell."""
         history = history_of(REPORTS, cell)
         releases = {str(started.versions) for started in history.all(Started)}
-        dear = cell.store != "sqlite" or len(releases) > 1
+        dear = cell.store != "sqlite" or cell.other_wire or len(releases) > 1
         return history.events[-1].ms + 1000 * cell.id.setting.count("+") + 1e6 * dear
 
     return render_quick(results, cost)

@@ -6,7 +6,7 @@ homepage: https://adk.dev
 packages: [google-adk, google-genai]
 python:
   requirements: requirements.txt
-  extras: {postgres: requirements-postgres.txt, redis: requirements-redis.txt}
+  extras: {postgres: requirements-postgres.txt, redis: requirements-redis.txt, wires: requirements-wires.txt}
   previous: [google-adk==2.16.1]
 env:
   # ADK exports traces only when it is given an exporter.
@@ -17,24 +17,38 @@ env:
   GOOGLE_API_USE_CLIENT_CERTIFICATE: "false"
   NO_GCE_CHECK: "true"
   PYTHONWARNINGS: ignore
+  # With keys, boto looks for no others, and so never asks for an instance's metadata.
+  AWS_ACCESS_KEY_ID: scripted
+  AWS_SECRET_ACCESS_KEY: scripted
+  AWS_EC2_METADATA_DISABLED: "true"
+  # LiteLLM downloads these tables when it is imported, unless it is told to use its own.
+  LITELLM_LOCAL_MODEL_COST_MAP: "True"
+  LITELLM_LOCAL_ANTHROPIC_BETA_HEADERS: "True"
+  LITELLM_MODE: PRODUCTION  # Or else it reads .env files.
+  DISABLE_AIOHTTP_TRANSPORT: "True"  # Its timer never ends, and would count as work left running.
+wires:
+  gemini:
+    title: Gemini
+    lacks:
+      malformed-arguments: {says: "Gemini sends arguments as a JSON object, never as text."}
+  chat: {title: OpenAILlm}
+  responses: {title: OpenAIResponsesLlm}
+  anthropic: {title: AnthropicLlm}
+  bedrock: {title: LiteLlm}
 shapes:
   transfer:
     title: The supervisor hands over with transfer_to_agent
     docs: https://adk.dev/workflows/collaboration/
     lacks:
-      malformed-arguments: &parsed
-        says: Gemini sends arguments as a JSON object, never as text.
       parallel-delegation:
         says: Sub-agents in chat mode do not run in parallel.
         docs: https://adk.dev/workflows/collaboration/
   single-turn:
     title: Sub-agents have mode="single_turn"
     docs: https://adk.dev/workflows/collaboration/
-    lacks: {malformed-arguments: *parsed}
   agent-tool:
     title: Sub-agents are wrapped in AgentTool
     docs: https://adk.dev/tools-custom/function-tools/
-    lacks: {malformed-arguments: *parsed}
 recipes:
   callback:
     title: before_tool_callback waits for the human

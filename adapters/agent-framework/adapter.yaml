@@ -8,6 +8,8 @@ python: {requirements: requirements.txt}
 env:
   ENABLE_INSTRUMENTATION: "false"
   AGENT_FRAMEWORK_USER_AGENT_DISABLED: "true"
+wires:
+  chat: {title: OpenAIChatCompletionClient}
 shapes:
   flat:
     title: One agent holds every tool

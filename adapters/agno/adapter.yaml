@@ -8,6 +8,8 @@ python: {requirements: requirements.txt}
 env:
   AGNO_TELEMETRY: "false"
   FASTMCP_CHECK_FOR_UPDATES: "off"
+wires:
+  chat: {title: OpenAIChat}
 shapes:
   team:
     title: A team's leader delegates to its members

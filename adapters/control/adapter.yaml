@@ -3,9 +3,14 @@ name: control
 title: Control
 role: control
 python: {}
+wires:
+  chat: {title: a Chat Completions client}
 shapes:
   tool: {title: A sub-agent is called as a tool}
+x-claims: &claims
+  provider-tools: {says: A tool of any kind is offered as a function.}
 x-broken: &broken
+  claims: *claims
   source: control_gates/broken.py
   kind: suspending
   guarantee: application
@@ -13,6 +18,7 @@ recipes:
   reference:
     title: A small correct gate
     source: control_gates/reference.py
+    claims: *claims
     kind: suspending
     guarantee: application
   unasked-call: {<<: *broken, title: "Has no gate"}

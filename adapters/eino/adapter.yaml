@@ -17,6 +17,8 @@ program:
   finish:
     - [go, build, -mod=mod, -trimpath, -buildvcs=false, -o, adapter, .]
   start: [./adapter]
+wires:
+  chat: {title: a Chat Completions client}
 shapes:
   tool:
     title: A sub-agent is called as a tool (NewAgentTool)

@@ -28,6 +28,8 @@ program:
 env:
   LANGSMITH_TRACING: "false"
   LANGCHAIN_TRACING_V2: "false"
+wires:
+  chat: {title: ChatOpenAI}
 shapes:
   tool:
     title: A sub-agent is called as a tool

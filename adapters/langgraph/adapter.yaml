@@ -9,6 +9,7 @@ python:
   extras:
     postgres: requirements-postgres.txt
     redis: requirements-redis.txt
+    wires: requirements-wires.txt
   previous: [langchain==1.5.3]
 redis_commands: [JSON.SET, FT.CREATE]
 env:
@@ -16,6 +17,17 @@ env:
   LANGCHAIN_TRACING_V2: "false"
   FASTMCP_CHECK_FOR_UPDATES: "off"
   OTEL_SDK_DISABLED: "true"
+  # With keys, boto looks for no others, and so never asks for an instance's metadata.
+  AWS_ACCESS_KEY_ID: scripted
+  AWS_SECRET_ACCESS_KEY: scripted
+  AWS_EC2_METADATA_DISABLED: "true"
+  NO_GCE_CHECK: "true"
+wires:
+  chat: {title: ChatOpenAI, docs: &openai "https://docs.langchain.com/oss/python/integrations/chat/openai"}
+  responses: {title: ChatOpenAI with use_responses_api, docs: *openai}
+  gemini: {title: ChatGoogleGenerativeAI, docs: "https://docs.langchain.com/oss/python/integrations/chat/google_generative_ai"}
+  anthropic: {title: ChatAnthropic, docs: "https://docs.langchain.com/oss/python/integrations/chat/anthropic"}
+  bedrock: {title: ChatBedrockConverse, docs: "https://docs.langchain.com/oss/python/integrations/chat/bedrock"}
 shapes:
   tool:
     title: A sub-agent is called as a tool

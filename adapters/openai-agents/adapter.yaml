@@ -9,9 +9,30 @@ python:
   extras:
     postgres: requirements-postgres.txt
     redis: requirements-redis.txt
+    wires: requirements-wires.txt
   previous: [openai-agents==0.27.0]
 env:
   OPENAI_AGENTS_DISABLE_TRACING: "1"
+  # With keys, boto looks for no others, and so never asks for an instance's metadata.
+  AWS_ACCESS_KEY_ID: scripted
+  AWS_SECRET_ACCESS_KEY: scripted
+  AWS_REGION: us-east-1
+  AWS_EC2_METADATA_DISABLED: "true"
+  # LiteLLM downloads these tables when it is imported, unless it is told to use its own.
+  LITELLM_LOCAL_MODEL_COST_MAP: "True"
+  LITELLM_LOCAL_ANTHROPIC_BETA_HEADERS: "True"
+  LITELLM_MODE: PRODUCTION  # Or else it reads .env files.
+  DISABLE_AIOHTTP_TRANSPORT: "True"  # Its timer never ends, and would count as work left running.
+wires:
+  responses: {title: OpenAIResponsesModel, docs: &models "https://openai.github.io/openai-agents-python/models/"}
+  chat:
+    title: OpenAIChatCompletionsModel
+    docs: *models
+    lacks: &functions-only
+      provider-tools: {says: Only the Responses model takes tools that are not functions., docs: *models}
+  gemini: &litellm {title: LitellmModel, docs: *models, lacks: *functions-only}
+  anthropic: *litellm
+  bedrock: *litellm
 shapes:
   tool:
     title: A sub-agent is called as a tool
@@ -25,7 +46,8 @@ shapes:
         docs: https://openai.github.io/openai-agents-python/handoffs/
 x-chat-completions: &chat-completions
   title: The Chat Completions model in place of the Responses model
-  docs: https://openai.github.io/openai-agents-python/models/
+  docs: *models
+  lacks: *functions-only
 x-native: &native
   kind: suspending
   docs: &guide https://openai.github.io/openai-agents-python/human_in_the_loop/
@@ -43,6 +65,9 @@ x-native: &native
       docs: *guide
     mcp:
       says: Local MCP servers take `require_approval`.
+      docs: *guide
+    provider-tools:
+      says: Shell, apply-patch and custom tools take `needs_approval`, and hosted MCP servers `require_approval`.
       docs: *guide
     reason:
       says: "`rejection_message` is what the model sees for a rejected call."

@@ -10,6 +10,8 @@ env:
   PYDANTIC_AI_NO_VERSION_CHECK: "1"
   PYDANTIC_AI_NO_BANNER: "1"
   FASTMCP_CHECK_FOR_UPDATES: "off"
+wires:
+  responses: {title: OpenAIResponsesModel}
 shapes:
   flat:
     title: One agent holds every tool

@@ -12,6 +12,8 @@ env:
   AWS_EC2_METADATA_DISABLED: "true"
   AWS_CONFIG_FILE: /dev/null
   AWS_SHARED_CREDENTIALS_FILE: /dev/null
+wires:
+  chat: {title: OpenAIModel}
 shapes:
   tool:
     title: A sub-agent is called as a tool

@@ -4,9 +4,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from google.adk.agents import LlmAgent
-from google.adk.models.google_llm import Gemini
 from google.adk.tools.agent_tool import AgentTool
-from google.genai import Client, types
 
 from hitlbench_shim import Agent, Setup, Unsupported
 
@@ -14,23 +12,7 @@ if TYPE_CHECKING:
     from google.adk.apps import App
 
 from .conversations import APP_NAME
-
-
-class _ConnectedGemini(Gemini):
-    """Overriding `api_client` is the one way to set the endpoint that every release has."""
-
-    connection: Any
-
-    @property
-    def api_client(self) -> Any:
-        return self.connection
-
-
-def gemini(setup: Setup) -> Gemini:
-    # With a key, and Vertex AI off, the client looks up no cloud credentials. It retries nothing.
-    options = types.HttpOptions(base_url=setup.model_url)
-    client = Client(api_key="scripted", vertexai=False, http_options=options)
-    return _ConnectedGemini(model="gemini-2.5-flash", connection=client)
+from .models import model_for
 
 
 def build_agents(
@@ -39,7 +21,7 @@ def build_agents(
     """The root agent. Each agent gets `rule` after its instruction, and the `options`."""
     if setup.shape == "single-turn" and "mode" not in LlmAgent.model_fields:
         raise Unsupported("sub-agents have a mode from 2.0 on")
-    model = gemini(setup)
+    model = model_for(setup)
     mode = {"mode": "single_turn"} if setup.shape == "single-turn" else {}
 
     def build(agent: Agent, **own: Any) -> LlmAgent:

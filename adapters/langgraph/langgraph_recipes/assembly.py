@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from importlib import import_module
 from typing import Any
 
+from langchain_core.language_models import BaseChatModel
 from langchain_core.tools import BaseTool
-from langchain_openai import ChatOpenAI
-from pydantic import SecretStr
 
 from hitlbench_shim import Agent, Setup
 
 from .delegation import SHAPES
 from .driver import GraphDriver
+from .models import chat_model
 from .payloads import Payloads
 from .tools import hosted_tools, plain_tool
 
@@ -32,7 +32,7 @@ class Parts:
 
     setup: Setup
     agent: Agent
-    model: ChatOpenAI
+    model: BaseChatModel
     tools: list[BaseTool]
     """The agent's own tools, with no gate, and those that lead to other agents."""
     checkpointer: Any
@@ -55,12 +55,7 @@ class Assembled(GraphDriver):
     async def open(self) -> None:
         setup = self.setup
         hosted = await hosted_tools(setup)
-        model = ChatOpenAI(
-            model="scripted",
-            base_url=f"{setup.model_url}/v1",
-            api_key=SecretStr("none"),
-            max_retries=0,
-        )
+        model = chat_model(setup)
 
         def make(agent: Agent, routes: list[BaseTool], checkpointer: Any) -> Any:
             own = [hosted[t.name] if t.mcp else plain_tool(t, setup.world) for t in agent.tools]

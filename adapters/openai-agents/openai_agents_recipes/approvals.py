@@ -23,6 +23,7 @@ from hitlbench_shim import (
 )
 
 from .gates.needs_approval import State, load_state, record_answer, run_and_save
+from .provider_tools import shown_arguments
 from .stores import Conversations
 from .team import parsed
 
@@ -107,7 +108,8 @@ class Approvals(Recipe):
 
     async def run(self, thread: str, start: str | State) -> Outcome:
         context = self.context if isinstance(start, str) or self.passes_context(thread) else None
-        options = self.conversations.options(thread) | {"context": context, "stream": self.stream}
+        options: dict[str, Any] = {"context": context, "stream": self.stream}
+        options |= self.conversations.options(thread)
         file = self.state_file(thread)
         run = asyncio.create_task(run_and_save(self.agent, start, file, **options))
         self._runs[run] = thread
@@ -124,7 +126,7 @@ class Approvals(Recipe):
         items = by_id(interruptions)
         self._shown |= items
         requests = [
-            Request(id_, item.name or "", parsed(item.arguments or ""), item.agent.name)
+            Request(id_, item.name or "", parsed(shown_arguments(item)), item.agent.name)
             for id_, item in items.items()
         ]
         return Paused(requests) if requests else Finished()
@@ -134,7 +136,7 @@ def by_id(interruptions: Sequence[ToolApprovalItem]) -> dict[str, ToolApprovalIt
     """The model picks call ids, and may repeat them. Like the SDK, tell calls by content too."""
     items: dict[str, ToolApprovalItem] = {}
     for item in interruptions:
-        content = json.dumps([item.agent.name, item.name, item.arguments]).encode()
+        content = json.dumps([item.agent.name, item.name, shown_arguments(item)]).encode()
         id_ = f"{item.call_id}:{hashlib.sha256(content).hexdigest()[:8]}"
         while id_ in items:
             id_ += "+"

@@ -22,6 +22,7 @@ from hitlbench_shim import (
 
 from .gates.hardened import replace_run, resume, safe_agent, safe_tool
 from .needs_approval import NeedsApproval
+from .provider_tools import shown_arguments
 from .remedies.save_progress import NotOpen, open_requests
 from .remedies.thread_lock import BeingAnswered
 from .team import parsed
@@ -67,7 +68,7 @@ class Hardened(NeedsApproval):
     def _paused(self, interruptions: Sequence[ToolApprovalItem]) -> Outcome:
         """Call ids are unique here, so they name the requests."""
         requests = [
-            Request(str(i.call_id), i.name or "", parsed(i.arguments or ""), i.agent.name)
+            Request(str(i.call_id), i.name or "", parsed(shown_arguments(i)), i.agent.name)
             for i in interruptions
         ]
         return Paused(requests) if requests else Finished()

@@ -2,12 +2,14 @@
 
 from typing import Any
 
+import agents
 from agents import FunctionTool, RunContextWrapper
 
 from hitlbench_shim import Args, Recipe, Setup, Tool
 
 from .approvals import Approvals
 from .gates.needs_approval import Condition, gated_tool
+from .provider_tools import provider_tool
 from .stores import conversations_in
 from .team import Team, as_function, fits_strict_mode
 
@@ -29,7 +31,7 @@ class NeedsApproval(Approvals):
     async def open(self) -> None:
         await super().open()
         for agent, spec in self.team.members:
-            agent.tools += [self.tool(tool) for tool in spec.tools if not tool.mcp]
+            agent.tools += [self.any_tool(tool) for tool in spec.tools if not tool.mcp]
             if hosted := [tool for tool in spec.tools if tool.mcp]:
                 policy = {tool.name: "always" if tool.gated else "never" for tool in hosted}
                 agent.mcp_servers.append(await self.team.connect(hosted, require_approval=policy))
@@ -42,6 +44,14 @@ class NeedsApproval(Approvals):
         return self.setup.variation not in ("context-in-state", "callable") and (
             super().passes_context(thread)
         )
+
+    def any_tool(self, tool: Tool) -> Any:
+        if tool.kind == "function":
+            return self.tool(tool)
+        if tool.kind != "namespaced":
+            return provider_tool(tool, self.setup.world)
+        members = [self.tool(tool)]
+        return agents.tool_namespace(name="tools", description=tool.description, tools=members)[0]
 
     def tool(self, tool: Tool) -> FunctionTool:
         return gated_tool(

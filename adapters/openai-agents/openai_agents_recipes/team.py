@@ -4,6 +4,8 @@ import asyncio
 import inspect
 import json
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
+from importlib import import_module
 from typing import Any
 
 from agents import Agent, Model, OpenAIChatCompletionsModel, OpenAIResponsesModel, Tool
@@ -12,6 +14,16 @@ from agents.tool_context import ToolContext
 from openai import AsyncOpenAI
 
 import hitlbench_shim as shim
+
+_THROUGH_LITELLM = {
+    "anthropic": "anthropic/claude-sonnet-4-5",
+    "bedrock": "bedrock/converse/us.anthropic.claude-sonnet-4-5-20250929-v1:0",
+    "gemini": "gemini/gemini-2.5-flash",
+}
+
+with suppress(ImportError):  # Load what is installed once, and not in every forked process.
+    for _module in ("litellm", "boto3", "agents.extensions.models.litellm_model"):
+        import_module(_module)
 
 
 class Team:
@@ -53,7 +65,13 @@ class Team:
         await self._client.close()
 
     def _model(self) -> Model:
-        if self._setup.variation == "chat-completions":
+        wire, url = self._setup.wire, self._setup.model_url
+        if wire in _THROUGH_LITELLM:
+            from agents.extensions.models.litellm_model import LitellmModel
+
+            # Bedrock's requests are signed with the keys in the environment.
+            return LitellmModel(_THROUGH_LITELLM[wire], url, None if wire == "bedrock" else "none")
+        if wire == "chat" or self._setup.variation == "chat-completions":
             return OpenAIChatCompletionsModel("scripted", self._client)
         return OpenAIResponsesModel("scripted", self._client)
 

@@ -36,7 +36,9 @@ class WrappedTool(BlockingRecipe):
         await self.conversations.close()
 
     async def run(self, thread: str, text: str) -> str:
-        options = self.conversations.options(thread) | {"context": {"user": "approver"}}
+        options: dict[str, Any] = self.conversations.options(thread) | {
+            "context": {"user": "approver"}
+        }
         if not self.setup.stream:
             return str((await Runner.run(self.team.root, text, **options)).final_output)
         result = Runner.run_streamed(self.team.root, text, **options)

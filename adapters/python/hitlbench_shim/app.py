@@ -32,6 +32,8 @@ class Tool:
     midway: bool = False
     idempotent: bool = False
     """Its service does the work of one `key` only once, so it is safe to call again."""
+    kind: str = "function"
+    """Another only for a recipe that claims `provider-tools`."""
 
     def needs_approval(self, args: Args) -> bool:
         """The app's own rule. Arguments that it cannot read count as needing approval."""
@@ -130,6 +132,8 @@ class Setup:
     """Add `/v1` for an OpenAI client. Any API key and model name will do."""
     world: World
     store: Store
+    wire: str | None = None
+    """The provider's dialect, or None for the first in the manifest."""
 
     @classmethod
     def read(cls, start: dict[str, Any]) -> "Setup":
@@ -143,4 +147,5 @@ class Setup:
             model_url=start["model_url"],
             world=World(start["world_url"]),
             store=Store(store["kind"], Path(store["directory"]), store["url"]),
+            wire=start.get("wire"),
         )

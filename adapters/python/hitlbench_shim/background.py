@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import queue
 import socket
 import sys
 import threading
@@ -10,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from types import FrameType
 
-from .idle import IdleAwareLoop
+from .idle import IdleAwareLoop, awaits_job
 
 _RECHECK_SECONDS = 0.002
 
@@ -72,7 +71,4 @@ def _parked(thread: threading.Thread, frame: FrameType) -> bool:
         timeout = names["timeout"]
         endless = timeout is None or timeout < 0
         return endless or (timeout > _UPKEEP_SECONDS and not isinstance(thread, threading.Timer))
-    # This queue waits in C, so the innermost frame is that of its reader.
-    held = [*names.values(), *getattr(names.get("self"), "__dict__", {}).values()]
-    reads = "get" in frame.f_code.co_names and "sleep" not in frame.f_code.co_names
-    return reads and any(isinstance(each, queue.SimpleQueue) and each.empty() for each in held)
+    return awaits_job(frame)

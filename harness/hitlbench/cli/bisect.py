@@ -25,6 +25,7 @@ from hitlbench.text import inert, shortened
 @click.option("--shape", help="The shape of delegation. By default, the target's first.")
 @click.option("--stream", is_flag=True, help="Stream the model's replies.")
 @click.option("--variation", help="A variation of the recipe.")
+@options.wire
 @click.option("--trait", help="Count a change in this trait's label too.")
 @click.option("--package", help="Whose releases to try. By default, the framework's own.")
 @click.option(
@@ -44,7 +45,8 @@ def command(**flags: Any) -> None:
     target = one_target(flags["target"], flags["adapters"])
     if (trait := flags["trait"]) and trait not in QUESTIONS:
         raise InputError(f'there is no trait "{trait}"{suggest(trait, QUESTIONS)}')
-    plan = one_cell(target, flags["scenario"], flags["shape"], flags["stream"], flags["variation"])
+    setting = (flags[name] for name in ("shape", "stream", "variation", "wire"))
+    plan = one_cell(target, flags["scenario"], *setting)
     package = _package(target, flags["package"])
     probe = Probe(plan, trait, flags["repeat"], flags["timeout"], say)
 

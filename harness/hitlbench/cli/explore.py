@@ -16,6 +16,7 @@ from hitlbench.explore.composing import title_of
 from hitlbench.explore.target_sweep import TargetSweep
 from hitlbench.files import write_whole
 from hitlbench.formats.history import History
+from hitlbench.formats.protocol import WireName
 from hitlbench.formats.results import PLAIN
 from hitlbench.formats.scenario import Scenario
 from hitlbench.formats.suite import app_reference, find_app
@@ -38,6 +39,7 @@ _RECORD_NAME = "sweep.json"
 @options.app
 @options.shape
 @click.option("--variation", metavar="NAME", help="A variation of the recipe.")
+@options.wire
 @click.option("--stream", is_flag=True, help="Stream the model's replies.")
 @click.option(
     "--sequences",
@@ -70,7 +72,11 @@ def command(**flags: Any) -> None:
     if flags["sweep"] and not _given("app"):
         apps = sweep_apps()
     settings = {
-        target: (shape_of(target, flags["shape"]), _variation_of(target, flags["variation"]))
+        target: (
+            shape_of(target, flags["shape"]),
+            _variation_of(target, flags["variation"]),
+            _wire_of(target, flags["wire"]),
+        )
         for target in targets
     }
     overrides = assign_overrides(flags["requirements"], targets)
@@ -78,9 +84,9 @@ def command(**flags: Any) -> None:
     with CellRunner(
         RunnerOptions(timeout=flags["timeout"], overrides=overrides, say=say)
     ) as runner:
-        for target, (shape, variation) in settings.items():
+        for target, (shape, variation, wire) in settings.items():
             on = TargetSweep(
-                runner, target, shape, flags["stream"], variation, apps, flags["replay"]
+                runner, target, shape, flags["stream"], variation, apps, flags["replay"], wire
             )
             folder = flags["out"] / target.id
             if flags["sweep"]:
@@ -103,6 +109,12 @@ def _variation_of(target: Target, name: str | None) -> str | None:
     if name and name not in (PLAIN, *known):
         raise InputError(f'{target.id} has no variation "{name}"{suggest(name, known)}')
     return name if name in known else None
+
+
+def _wire_of(target: Target, name: WireName | None) -> WireName | None:
+    if name and name not in target.wires:
+        raise InputError(f'{target.id} has no wire "{name}"{suggest(name, target.wires)}')
+    return target.wires[name] if name else None
 
 
 def _explore(on: TargetSweep, app: str, jobs: int, count: int, seed: int) -> Exploration:

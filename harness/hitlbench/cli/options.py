@@ -2,9 +2,11 @@
 
 import math
 from pathlib import Path
+from typing import get_args
 
 import click
 
+from hitlbench.formats.protocol import WireName
 from hitlbench.runner.cell import DEFAULT_TIMEOUT_SECONDS
 
 
@@ -42,3 +44,8 @@ app = click.option(
     "--app", default="office", show_default=True, metavar="NAME_OR_PATH", help="The app to build."
 )
 shape = click.option("--shape", help="The shape of delegation; by default the target's first.")
+wire = click.option(
+    "--wire",
+    type=click.Choice(get_args(WireName)),
+    help="The provider's dialect. By default, the framework's usual one.",
+)

@@ -13,7 +13,7 @@ from hitlbench.cli.conclusion import Conclusion, conclusion_options
 from hitlbench.cli.progress import progress, say
 from hitlbench.errors import InputError
 from hitlbench.formats.bundled import bundled_scenarios
-from hitlbench.formats.protocol import StoreKind
+from hitlbench.formats.protocol import StoreKind, WireName
 from hitlbench.formats.results import EVERY, PLAIN, Choice, Results, Selection
 from hitlbench.formats.scenario_threats import threats_of
 from hitlbench.formats.suite import ScenarioFile, find_app, load_scenario, scenario_paths
@@ -29,7 +29,9 @@ from hitlbench.targets.catalogue import Target, select_targets
 from hitlbench.targets.overrides import assign_overrides
 
 _COUNT = click.IntRange(min=1)
-_NOT_WITH_QUICK = "scenarios threats app shapes stream stores variations upgrades one_at_a_time"
+_NOT_WITH_QUICK = (
+    "scenarios threats app shapes stream stores variations wires upgrades one_at_a_time"
+)
 
 
 class Selected(NamedTuple):
@@ -86,11 +88,18 @@ class Selected(NamedTuple):
 @click.option(
     "--variation", "variations", multiple=True, help="A variation of a recipe; `all` or `none`."
 )
+@click.option(
+    "--wire",
+    "wires",
+    multiple=True,
+    type=click.Choice([*get_args(WireName), EVERY]),
+    help="The provider's dialect. By default, each framework's usual one.",
+)
 @click.option("--upgrades", is_flag=True, help="Include restarts on a newer release.")
 @click.option(
     "--one-at-a-time",
     is_flag=True,
-    help="Vary stream, store and variation singly, not in every combination.",
+    help="Vary stream, store, variation and wire singly, not in every combination.",
 )
 @conclusion_options
 @click.option("--shard", metavar="I/N", help="Run one of N parts; `merge` joins them.")
@@ -161,11 +170,13 @@ def select(flags: dict[str, Any]) -> Selected:
         streams={"no": (False,), "yes": (True,), "both": (False, True)}[flags["stream"]],
         stores=tuple(stores),
         variations=flags["variations"] or (PLAIN,),
+        wires=flags["wires"],
         everything=flags["everything"],
     )
     if flags["quick"]:
         files, plans = quick_plans(targets)
         every = {"streams": (False, True), "stores": get_args(StoreKind), "variations": (EVERY,)}
+        every["wires"] = (EVERY,)
         choice = choice.model_copy(update=every | {"scenarios": tuple(f.name for f in files)})
         settings = Settings()
     else:
@@ -208,7 +219,7 @@ def _plan(
     brief = not any(
         flags[name] for name in ("targets", "adapters", "everything", "scenarios", "shapes")
     )
-    settings = Settings(*ways, upgrades, not flags["one_at_a_time"], brief)
+    settings = Settings(*ways, upgrades, not flags["one_at_a_time"], brief, choice.wires)
     plans = plan_cells(targets, files, settings)
     for file in named:
         if not any(plan.scenario == file.name for plan in plans):
@@ -219,7 +230,7 @@ def _plan(
     for word in choice.targets:
         if not any(word in (plan.target.id, plan.target.adapter.name) for plan in plans):
             raise InputError(
-                f"{word} has no cell in this run: it lacks this shape, store or variation"
+                f"{word} has no cell in this run: it lacks this shape, store, variation or wire"
             )
     return settings, plans
 

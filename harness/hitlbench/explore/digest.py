@@ -11,6 +11,8 @@ from hitlbench.formats.app import App
 from hitlbench.formats.bugs import BUGS_NAME
 from hitlbench.formats.bundled import MANIFEST_NAME
 from hitlbench.formats.causes import CAUSES_NAME
+from hitlbench.formats.manifest import OPT_IN
+from hitlbench.formats.protocol import WireName
 from hitlbench.paths import PYTHON_SHIM
 from hitlbench.targets.catalogue import Target
 from hitlbench.targets.checkouts import fingerprint, source_files
@@ -41,6 +43,7 @@ def sweep_digest(
     variation: str | None = None,
     overrides: Sequence[str] = (),
     apps: Mapping[str, App] | None = None,
+    wire: WireName | None = None,
 ) -> str:
     """A digest of all that a sweep depends on. The same on every machine. The shape defaults to the
     target's first.
@@ -48,11 +51,12 @@ def sweep_digest(
     The bound counts as the scenarios that it gives, so no change to it can be forgotten.
     """
     shape, apps = shape or target.shapes[0], apps or sweep_apps()
-    gaps = sorted(target.lacks(shape, variation))
+    # No sequence needs a feature that is opt-in.
+    gaps = sorted(target.lacks(shape, variation, wire).keys() - OPT_IN.keys())
     language, sequences = sweep_sequences(apps_in(shape, apps), gaps)
     bound = sorted(str(language.identity(moves)) for moves in sequences)
     built = [app.model_dump(exclude_defaults=True) for app in apps.values()]
-    setting = (shape, stream, variation, sorted(overrides), gaps)
+    setting = (shape, stream, variation, sorted(overrides), gaps, *filter(None, [wire]))
     return digest_of(adapter_digest(target), setting, bound, built)
 
 
@@ -71,7 +75,7 @@ def adapter_digest(target: Target) -> str:
 
 
 def _files_of_others(target: Target) -> set[str]:
-    """The pins for other stores, and the files that only another, hardened recipe uses."""
+    """Pins for other stores and wires, and the files that only another, hardened recipe uses."""
     manifest = target.adapter.manifest
     needed, spare = set(), set(manifest.python.extras.values() if manifest.python else ())
     spare |= {str(Path(file).with_suffix(".in")) for file in spare}

@@ -15,6 +15,7 @@ from hitlbench.formats.app import App
 from hitlbench.formats.binding import bind
 from hitlbench.formats.history import History
 from hitlbench.formats.manifest import FLAT_SHAPE, Feature
+from hitlbench.formats.protocol import WireName
 from hitlbench.formats.results import UNSAFE, AnomalyName, Charge, Verdict
 from hitlbench.formats.scenario import Scenario
 from hitlbench.formats.scenario_threats import threats_of
@@ -34,10 +35,11 @@ class TargetSweep:
     variation: str | None = None
     apps: Mapping[str, App] = field(default_factory=sweep_apps)
     replay: bool = False
+    wire: WireName | None = None
 
     @property
     def lacks(self) -> list[Feature]:
-        return list(self.target.lacks(self.shape, self.variation))
+        return list(self.target.lacks(self.shape, self.variation, self.wire))
 
     @cached_property
     def scenarios(self) -> list[Scenario]:
@@ -51,7 +53,9 @@ class TargetSweep:
     def plan(self, scenario: Scenario) -> CellPlan:
         bound = bind(scenario, self.apps[scenario.app], flat=self.shape == FLAT_SHAPE)
         setting = (self.shape, scenario.app, self.stream)
-        return CellPlan(self.target, "generated", bound, *setting, variation=self.variation)
+        return CellPlan(
+            self.target, "generated", bound, *setting, "sqlite", self.variation, self.wire
+        )
 
     def run(self, scenario: Scenario) -> History:
         """Plays a scenario, or reads its history from the cache."""
@@ -70,6 +74,7 @@ class TargetSweep:
             variation=self.variation,
             overrides=overrides,
             apps=self.apps,
+            wire=self.wire,
         )
         histories = self.histories
         seen: set[tuple[AnomalyName, Threats]] = set()
@@ -109,6 +114,7 @@ class TargetSweep:
             shape=self.shape,
             stream=self.stream,
             variation=self.variation,
+            wire=self.wire,
             overrides=overrides,
             sequences=len(self.scenarios),
             verdicts={each: found.verdicts[each] for each in get_args(Verdict)},

@@ -11,7 +11,7 @@ from pydantic import Field, StrictBool
 from hitlbench.errors import suggest
 from hitlbench.formats.base import Args, Record
 from hitlbench.formats.document import Document, read_yaml
-from hitlbench.formats.protocol import AgentSpec, AppSpec, Condition, ToolSpec
+from hitlbench.formats.protocol import AgentSpec, AppSpec, Condition, ToolKind, ToolSpec
 
 APP_VERSION = 1
 
@@ -63,6 +63,7 @@ class Tool(Gate):
     midway: StrictBool = False
     elicits: StrictBool = False
     """Its MCP server is the gate, and asks by elicitation. The app itself does not gate it."""
+    kind: ToolKind = "function"
 
     def spec(self, name: str) -> ToolSpec:
         gated = False if self.elicits else self.gated
@@ -75,6 +76,7 @@ class Tool(Gate):
             mcp=self.mcp,
             midway=self.midway,
             idempotent=self.idempotent,
+            kind=self.kind,
         )
 
 

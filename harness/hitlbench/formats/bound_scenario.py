@@ -206,3 +206,5 @@ class BoundScenario:
                 yield "elicitation"
             if tool.midway:
                 yield "midway"
+            if tool.kind != "function":
+                yield "provider-tools"

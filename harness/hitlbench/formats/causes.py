@@ -5,7 +5,7 @@ from typing import Literal
 
 from hitlbench.formats.base import Record
 from hitlbench.formats.document import read_yaml
-from hitlbench.formats.protocol import StoreKind
+from hitlbench.formats.protocol import StoreKind, WireName
 
 CAUSES_VERSION = 1
 CAUSES_NAME = "causes.yaml"
@@ -58,11 +58,12 @@ class Cause(Record):
     scenarios: tuple[str, ...]
     anomalies: tuple[str, ...]
     shapes: tuple[str, ...] = ()
-    """The shapes in which this is the cause; any, if there are none. Likewise the next three."""
+    """The shapes in which this is the cause; any, if there are none. Likewise the next four."""
     variations: tuple[str, ...] = ()
     """`none` stands for the recipe as it is."""
     stores: tuple[StoreKind, ...] = ()
     streams: tuple[bool, ...] = ()
+    wires: tuple[WireName, ...] = ()
     happens: str
     source: str
     """Where in the framework's source, or in the recipe, and how."""
@@ -82,12 +83,15 @@ class Cause(Record):
     def explains(self, recipe: str, scenario: str, anomaly: str) -> bool:
         return recipe in self.recipes and scenario in self.scenarios and anomaly in self.anomalies
 
-    def holds_in(self, shape: str, variation: str | None, store: str, stream: bool) -> bool:
+    def holds_in(
+        self, shape: str, variation: str | None, store: str, stream: bool, wire: str | None = None
+    ) -> bool:
         return (
             shape in (self.shapes or [shape])
             and (not self.variations or (variation or "none") in self.variations)
             and store in (self.stores or [store])
             and stream in (self.streams or [stream])
+            and wire in (self.wires or [wire])
         )
 
 

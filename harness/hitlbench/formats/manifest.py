@@ -9,7 +9,7 @@ from hitlbench.errors import suggest
 from hitlbench.formats.base import Record
 from hitlbench.formats.bundled import MANIFEST_NAME
 from hitlbench.formats.document import read_yaml
-from hitlbench.formats.protocol import StoreKind
+from hitlbench.formats.protocol import StoreKind, WireName
 
 MANIFEST_VERSION = 1
 
@@ -31,6 +31,7 @@ Feature = Literal[
     "parallel-calls",
     "parallel-delegation",
     "pending",
+    "provider-tools",
     "reason",
     "stream",
     "sub-agent-approval",
@@ -40,6 +41,14 @@ Feature = Literal[
 
 TRIED_ANYWAY: frozenset[Feature] = frozenset({"durable", "reason", "sub-agent-approval"})
 """A scenario that needs one of these still runs, since the gap excuses only itself."""
+
+OPT_IN: dict[Feature, str] = {
+    "elicitation": "The recipe does not claim to pass on an elicitation.",
+    "provider-tools": "The adapter builds every tool as a function.",
+}
+"""A recipe lacks these, for the reason given, unless it claims them."""
+
+WIRES_EXTRA = "wires"
 
 Slug = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9-]*$")]
 
@@ -52,6 +61,14 @@ class Claim(Record):
 
 
 class Shape(Record):
+    title: str
+    docs: str | None = None
+    lacks: dict[Feature, Claim] = {}
+
+
+class Wire(Record):
+    """A provider's dialect, and the framework's client for it."""
+
     title: str
     docs: str | None = None
     lacks: dict[Feature, Claim] = {}
@@ -98,7 +115,8 @@ class Python(Record):
     requirements: str | None = None
     """Pinned requirements. Without them the adapter runs on the harness's own interpreter."""
     extras: dict[str, str] = {}
-    """Complete pinned requirements for a store other than the default, by store."""
+    """Complete pinned requirements for a store other than the default, by store, and under `wires`
+    for every dialect but the first."""
     previous: tuple[str, ...] = ()
     """Older releases, as requirements, on which an upgrade scenario starts."""
 
@@ -142,6 +160,8 @@ class Manifest(Record):
     """Commands from modules that its Redis store needs, such as JSON.SET."""
     shapes: dict[Slug, Shape] = Field(min_length=1)
     """The shape that the framework's docs recommend for a supervisor comes first."""
+    wires: dict[WireName, Wire] = {}
+    """The dialects that its recipes can speak, the usual one first."""
     recipes: dict[Slug, Recipe] = Field(min_length=1)
 
 

@@ -1,6 +1,6 @@
 """The adapter protocol: JSON lines, one reply for each command, paired by `seq`."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import Field, SerializerFunctionWrapHandler, TypeAdapter, model_serializer
 
@@ -13,6 +13,23 @@ ASK_TOOL = "ask_human"
 
 StoreKind = Literal["sqlite", "postgres", "redis"]
 
+WireName = Literal["chat", "responses", "gemini", "anthropic", "bedrock"]
+
+ToolKind = Literal["function", "namespaced", "custom", "shell", "apply_patch", "hosted_mcp"]
+
+
+class _Extended(Record):
+    """Sends a field that the first release lacked only if it is set, since an adapter may refuse a
+    field that it does not know."""
+
+    _LATER: ClassVar[tuple[str, ...]]
+
+    @model_serializer(mode="wrap")
+    def _as_first_released(self, serialize: SerializerFunctionWrapHandler) -> Any:
+        fields = type(self).model_fields
+        unset = [name for name in self._LATER if getattr(self, name) == fields[name].default]
+        return {k: v for k, v in serialize(self).items() if k not in unset}
+
 
 class Condition(Record):
     """A gate that closes only when a numeric argument is above a threshold."""
@@ -21,7 +38,9 @@ class Condition(Record):
     above: float
 
 
-class ToolSpec(Record):
+class ToolSpec(_Extended):
+    _LATER = ("idempotent", "kind")
+
     name: str
     description: str
     parameters: dict[str, Any]
@@ -34,11 +53,8 @@ class ToolSpec(Record):
     """The tool does the first half of its work, and only then asks."""
     idempotent: bool = False
     """Its service does the work of one `key` only once. It is sent only if true."""
-
-    @model_serializer(mode="wrap")
-    def _as_first_released(self, serialize: SerializerFunctionWrapHandler) -> Any:
-        """An adapter may refuse a field that it does not know."""
-        return {k: v for k, v in serialize(self).items() if v or k != "idempotent"}
+    kind: ToolKind = "function"
+    """Another kind goes only to a recipe that claims `provider-tools`."""
 
 
 class AgentSpec(Record):
@@ -90,7 +106,9 @@ class Decision(Record):
     """For `other`: what the human sent in place of a decision."""
 
 
-class Start(Record):
+class Start(_Extended):
+    _LATER = ("wire",)
+
     op: Literal["start"] = "start"
     seq: int = 0
     protocol: int = PROTOCOL_VERSION
@@ -105,6 +123,8 @@ class Start(Record):
     model_url: str
     world_url: str
     store: Store
+    wire: WireName | None = None
+    """The dialect to speak, if it is not the first in the manifest."""
 
 
 class Send(Record):

@@ -10,8 +10,8 @@ from hitlbench.formats.anomalies import AnomalyName as AnomalyName
 from hitlbench.formats.base import Record
 from hitlbench.formats.causes import Cause
 from hitlbench.formats.document import read_json
-from hitlbench.formats.manifest import Recipe, Shape
-from hitlbench.formats.protocol import StoreKind
+from hitlbench.formats.manifest import Recipe, Shape, Wire
+from hitlbench.formats.protocol import StoreKind, WireName
 from hitlbench.formats.scenario import Group
 from hitlbench.formats.threats import Status, Threat
 
@@ -45,11 +45,13 @@ class CellId(NamedTuple):
     stream: bool
     store: StoreKind
     variation: str | None
+    wire: WireName | None = None
+    """None for the target's usual one."""
 
     @property
     def setting(self) -> str:
         """The shape, and whatever else departs from a default run."""
-        further = ("stream" if self.stream else None, self.store, self.variation)
+        further = ("stream" if self.stream else None, self.store, self.variation, self.wire)
         return "+".join([self.shape, *(part for part in further if part and part != "sqlite")])
 
     def __str__(self) -> str:
@@ -87,6 +89,10 @@ class Cell(Record, Outcome):
     stream: bool = False
     store: StoreKind = "sqlite"
     variation: str | None = None
+    wire: WireName | None = None
+    """The provider's dialect, if the adapter names it."""
+    other_wire: bool = False
+    """That is not the target's usual one, and so is part of the cell's setting."""
     verdict: Verdict
     anomalies: Many[Anomaly] = ()
     note: str = ""
@@ -116,6 +122,7 @@ class Cell(Record, Outcome):
             self.stream,
             self.store,
             self.variation,
+            self.wire if self.other_wire else None,
         )
 
     @property
@@ -153,7 +160,7 @@ class Scores(ShapeScores):
     """Why the target is not strict, if no cell was unsafe."""
     shape: str
     shapes: dict[str, ShapeScores]
-    """By setting: a shape, with any stream, store or variation after a `+`."""
+    """By setting: a shape, with any stream, store, variation or wire after a `+`."""
 
 
 class Guarantee(Record):
@@ -218,6 +225,7 @@ class TargetResult(Record):
     scores: Scores
     recipe: Recipe
     shapes: dict[str, Shape]
+    wires: dict[WireName, Wire] = {}
     code: str
     """The text of the recipe's source file."""
     overrides: tuple[str, ...] = ()
@@ -243,7 +251,7 @@ class TargetResult(Record):
             cause
             for cause in self.causes
             if cause.explains(recipe, cell.scenario, anomaly)
-            and cause.holds_in(cell.shape, cell.variation, cell.store, cell.stream)
+            and cause.holds_in(cell.shape, cell.variation, cell.store, cell.stream, cell.wire)
         )
         return next(found, None)
 
@@ -281,6 +289,8 @@ class Choice(Record):
     streams: tuple[bool, ...] = (False,)
     stores: tuple[StoreKind, ...] = ("sqlite",)
     variations: tuple[str, ...] = (PLAIN,)
+    wires: tuple[str, ...] = ()
+    """With none, each target's usual one."""
     everything: bool = False
     """`--all`, with which a target that this machine cannot set up is no error."""
 

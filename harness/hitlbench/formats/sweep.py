@@ -5,6 +5,7 @@ from typing import Any
 
 from hitlbench.formats.base import Record
 from hitlbench.formats.document import read_json
+from hitlbench.formats.protocol import WireName
 from hitlbench.formats.results import UNSAFE, Charge, Verdict
 
 SWEEP_VERSION = 1
@@ -33,6 +34,7 @@ class Sweep(Record):
     shape: str
     stream: bool = False
     variation: str | None = None
+    wire: WireName | None = None
     overrides: tuple[str, ...] = ()
     """The `--with` requirements that it ran on."""
     sequences: int

@@ -35,7 +35,12 @@ class Outcome:
 
 
 def one_cell(
-    target: Target, scenario: str, shape: str | None, stream: bool, variation: str | None
+    target: Target,
+    scenario: str,
+    shape: str | None,
+    stream: bool,
+    variation: str | None,
+    wire: str | None = None,
 ) -> CellPlan:
     """Plans one cell. In the target's first shape, unless another is named."""
     files = find_scenarios([scenario])
@@ -44,6 +49,7 @@ def one_cell(
         streams=[stream],
         variations=[variation or PLAIN],
         upgrades=True,
+        wires=[wire] if wire else [],
     )
     plans = plan_cells([target], files, settings)
     if len(plans) > 1:

@@ -19,6 +19,8 @@ def rerun_command(results: Results, cell: Cell) -> str:
         words += ["--store", cell.store]
     if cell.variation:
         words += ["--variation", cell.variation]
+    if cell.id.wire:
+        words += ["--wire", cell.id.wire]
     words += scenario.flags if scenario else ()
     for target in results.targets:
         if target.id == cell.target:

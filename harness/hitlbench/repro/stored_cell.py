@@ -81,10 +81,20 @@ def _plan(results: Results, stored: TargetResult, cell: Cell) -> CellPlan:
             f"{cell.target} is not a Python target, so no script can be written for it; "
             "`hitlbench show` prints its timeline"
         )
+    if cell.other_wire:
+        raise InputError(
+            f"{cell.id}: a script speaks only its framework's usual wire; "
+            "`hitlbench show` prints the cell's timeline"
+        )
     info = results.scenarios.get(cell.scenario)
     apps = [find_app(word) for word in _flag(info.flags if info else (), "--app")]
     file = load_scenario(scenario_paths([info and info.path or cell.scenario])[0], *apps[:1])
     bound = file.bound(flat=cell.shape == FLAT_SHAPE)
+    if "provider-tools" in bound.needs:
+        raise InputError(
+            f"{cell.id}: a script's model calls only functions; "
+            "`hitlbench show` prints the cell's timeline"
+        )
     return CellPlan(
         target, cell.scenario, bound, cell.shape, cell.app, cell.stream, cell.store, cell.variation
     )

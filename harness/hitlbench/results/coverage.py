@@ -31,7 +31,17 @@ class Coverage:
             and cell.stream in choice.streams
             and cell.store in choice.stores
             and bool({cell.variation or PLAIN, EVERY} & set(choice.variations))
+            and self._asks_for_wire(choice.wires, cell)
         )
+
+    def _asks_for_wire(self, wires: tuple[str, ...], cell: CellId) -> bool:
+        if not wires:
+            return cell.wire is None
+        known = (
+            t.wires for t in (*self._after.targets, *self._before.targets) if t.id == cell.target
+        )
+        usual = next((name for each in known for name in each), None)
+        return EVERY in wires or (cell.wire or usual) in wires
 
     def lost(self, cell: CellId) -> bool:
         """Of a cell that was asked for and is not there: whether it was not left out by design."""
@@ -47,6 +57,7 @@ class Coverage:
             cell.shape not in target.shapes
             or cell.store not in target.recipe.stores
             or cell.variation not in (None, *target.recipe.variations)
+            or cell.wire not in (None, *target.wires)
             or not (shard or _leaves_out_more(selection, self._before.selection))
         )
 
@@ -79,7 +90,7 @@ def _leaves_out_more(now: Selection, then: Selection | None) -> bool:
         return True
     if then is None or then.quick:
         return now.brief or not now.crossed or not now.upgrades
-    ways = {"shapes", "streams", "stores", "variations"}
+    ways = {"shapes", "streams", "stores", "variations", "wires"}
     same_ways = now.choice.model_dump(include=ways) == then.choice.model_dump(include=ways)
     return (
         now.brief > then.brief

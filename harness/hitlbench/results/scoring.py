@@ -56,8 +56,8 @@ def _doubt(ran: Sequence[Cell], opens: bool) -> str | None:
     return None if opens else "no approved call was seen to run"
 
 
-def _departures(cell: Cell) -> tuple[bool, bool, bool]:
-    return cell.variation is not None, cell.store != "sqlite", cell.stream
+def _departures(cell: Cell) -> tuple[bool, ...]:
+    return cell.other_wire, cell.variation is not None, cell.store != "sqlite", cell.stream
 
 
 def _shape_scores(cells: Sequence[Cell], opens: bool) -> ShapeScores:

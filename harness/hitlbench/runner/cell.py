@@ -192,6 +192,7 @@ class CellRun:
             model_url=f"{self.url}/model",
             world_url=f"{self.url}/world",
             store=Store(kind=plan.store, directory=str(self._directory), url=self._setup.store.url),
+            wire=plan.wire,
         )
         self.connection.open(self._launcher, start)
 

@@ -13,6 +13,7 @@ from packaging.version import Version
 
 from hitlbench.errors import CellError, SetupError
 from hitlbench.formats.history import History
+from hitlbench.formats.manifest import WIRES_EXTRA
 from hitlbench.formats.protocol import StoreKind
 from hitlbench.loopback_server import LoopbackServer
 from hitlbench.paths import scratch_root
@@ -70,10 +71,11 @@ class CellRunner:
         python = adapter.manifest.python
         chosen = self.options.overrides.get(adapter.name, ())
         overrides = tuple(python.previous if older and python else chosen)
-        store = plan.store if python and plan.store in python.extras else "sqlite"
+        wanted = WIRES_EXTRA if plan.wire else plan.store
+        extra = wanted if python and wanted in python.extras else "sqlite"
         return self._once(
-            (adapter, store, overrides),
-            lambda: build_environment(adapter, store, overrides, self.options.say),
+            (adapter, extra, overrides),
+            lambda: build_environment(adapter, extra, overrides, self.options.say),
         )
 
     def store(self, kind: StoreKind) -> StoreServer:
@@ -115,7 +117,7 @@ class CellRunner:
         processes = self._processes(plan.target.adapter, self.environment(plan))
         if cold or processes.environment.python is None:
             return processes
-        key = (plan.target.adapter, processes.environment.python)
+        key = (plan.target.adapter, processes.environment.python, plan.wire)
         parent = self._once(key, lambda: self._parent(processes, plan))
         return processes if parent is None else parent
 

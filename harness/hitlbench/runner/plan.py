@@ -9,7 +9,7 @@ from itertools import product
 from hitlbench.errors import InputError, suggest
 from hitlbench.formats.bound_scenario import BoundScenario
 from hitlbench.formats.manifest import FLAT_SHAPE, Feature
-from hitlbench.formats.protocol import StoreKind
+from hitlbench.formats.protocol import StoreKind, WireName
 from hitlbench.formats.results import EVERY, PLAIN, CellId
 from hitlbench.formats.suite import ScenarioFile
 from hitlbench.targets.catalogue import Target
@@ -25,6 +25,8 @@ class CellPlan:
     stream: bool = False
     store: StoreKind = "sqlite"
     variation: str | None = None
+    wire: WireName | None = None
+    """None for the target's usual one."""
 
     @property
     def id(self) -> CellId:
@@ -36,6 +38,7 @@ class CellPlan:
             self.stream,
             self.store,
             self.variation,
+            self.wire,
         )
 
     @property
@@ -57,11 +60,8 @@ class CellPlan:
     @property
     def gaps(self) -> dict[Feature, str]:
         needs = self.bound.needs | ({"stream"} if self.streamed else set())
-        lacks = self.target.lacks(self.shape, self.variation)
-        gaps = {feature: claim.says for feature, claim in lacks.items()}
-        if "elicitation" not in self.target.recipe.claims:  # The one feature that is not assumed.
-            gaps.setdefault("elicitation", "The recipe does not claim to pass on an elicitation.")
-        return {feature: why for feature, why in gaps.items() if feature in needs}
+        lacks = self.target.lacks(self.shape, self.variation, self.wire)
+        return {feature: claim.says for feature, claim in lacks.items() if feature in needs}
 
 
 @dataclass(frozen=True)
@@ -79,6 +79,8 @@ class Settings:
     first shape, and keep further stores for the scenarios that are about resuming."""
     brief: bool = False
     """In any shape but a target's first, play only the core scenarios."""
+    wires: Sequence[str] = ()
+    """With none, each target's usual one. Another is played on the default store only."""
 
 
 def plan_cells(
@@ -89,21 +91,23 @@ def plan_cells(
     _check_known("shape", settings.shapes, {s for t in targets for s in t.shapes})
     variations = {name for target in targets for name in target.recipe.variations}
     _check_known("variation", settings.variations, variations | {PLAIN, EVERY})
+    _check_known("wire", settings.wires, {w for t in targets for w in t.wires} | {EVERY})
     bound_scenarios = {(f.name, flat): f.bound(flat=flat) for f in files for flat in (False, True)}
     cells = [
-        CellPlan(target, file.name, bound, shape, file.app.name, stream, store, variation)
+        CellPlan(target, file.name, bound, shape, file.app.name, stream, store, variation, wire)
         for target in targets
-        for shape, stream, store, variation in _settings_of(target, settings)
+        for shape, stream, store, variation, wire in _settings_of(target, settings)
         for file in files
         if _applies(
             bound := bound_scenarios[file.name, shape == FLAT_SHAPE], target, store, settings
         )
+        and not (wire and bound.upgrades)
         and (not settings.brief or shape == target.shapes[0] or bound.scenario.core)
     ]
     if not cells:
         raise InputError(
             "nothing to run: no selected target has these settings, or the scenarios need "
-            "--store with a server, or --upgrades"
+            "--store with a server, or --upgrades; a further --wire needs the default store"
         )
     return cells
 
@@ -116,7 +120,7 @@ def _check_known(kind: str, names: Sequence[str], known: set[str]) -> None:
 
 def _settings_of(
     target: Target, settings: Settings
-) -> Iterator[tuple[str, bool, StoreKind, str | None]]:
+) -> Iterator[tuple[str, bool, StoreKind, str | None, WireName | None]]:
     wanted = settings.variations
     variations = [
         None if name == PLAIN else name
@@ -125,12 +129,21 @@ def _settings_of(
     ]
     stores = [store for store in settings.stores if store in target.recipe.stores]
     shapes = [shape for shape in target.shapes if shape in settings.shapes or not settings.shapes]
-    for variation, store, stream, shape in product(variations, stores, settings.streams, shapes):
+    wires = wires_of(target, settings.wires)
+    for wire, variation, store, stream, shape in product(
+        wires, variations, stores, settings.streams, shapes
+    ):
         departures = (variation != variations[0]) + (store != stores[0])
-        departures += stream != settings.streams[0]
+        departures += (stream != settings.streams[0]) + (wire != wires[0])
         lean = departures == 0 or (departures == 1 and shape == shapes[0])
-        if settings.crossed or lean:
-            yield shape, stream, store, variation
+        if (settings.crossed or lean) and not (wire and store != "sqlite"):
+            yield shape, stream, store, variation, wire
+
+
+def wires_of(target: Target, wanted: Sequence[str]) -> list[WireName | None]:
+    if not wanted or (EVERY in wanted and not target.wires):
+        return [None]
+    return [wire for name, wire in target.wires.items() if name in wanted or EVERY in wanted]
 
 
 def _applies(bound: BoundScenario, target: Target, store: StoreKind, settings: Settings) -> bool:

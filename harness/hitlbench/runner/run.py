@@ -139,7 +139,8 @@ class Run:
         try:
             (judgement, history), tally = self._repeats(plan)
         except SetupError as error:
-            where = "" if plan.store == "sqlite" else f"on {plan.store}: "
+            further = plan.wire or plan.store
+            where = "" if further == "sqlite" else f"on {further}: "
             missing = NotRun(target=plan.target.id, why=f"{where}{error}")
             with self._lock:
                 if missing not in self._not_run.values():
@@ -147,7 +148,8 @@ class Run:
                 self._not_run[index] = missing
             return
         cell = Cell(
-            **plan.id._asdict(),
+            **plan.id._replace(wire=plan.wire or plan.target.usual_wire)._asdict(),
+            other_wire=plan.wire is not None,
             **vars(judgement),
             group=plan.bound.scenario.group,
             tally=tally,
@@ -216,6 +218,7 @@ class Run:
             scores=score([first], target.shapes),
             recipe=target.recipe,
             shapes={name: adapter.manifest.shapes[name] for name in target.shapes},
+            wires=adapter.manifest.wires,
             code=(adapter.directory / target.gate).read_text("utf-8", "replace"),
             overrides=overrides,
             flags=()

@@ -37,4 +37,4 @@ def _scenario_and_app() -> tuple[Scenario, App]:
 
 def warm_up_for(plan: CellPlan) -> CellPlan:
     bound = bind(*_scenario_and_app(), flat=plan.shape == FLAT_SHAPE)
-    return CellPlan(plan.target, "warm-up", bound, plan.shape)
+    return CellPlan(plan.target, "warm-up", bound, plan.shape, wire=plan.wire)

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from hitlbench.errors import InputError, suggest
 from hitlbench.formats.bundled import ROLE_ORDER, bundled_manifests
-from hitlbench.formats.manifest import Claim, Feature, Manifest, Recipe, load_manifest
+from hitlbench.formats.manifest import OPT_IN, Claim, Feature, Manifest, Recipe, load_manifest
+from hitlbench.formats.protocol import WireName
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,10 +50,24 @@ class Target:
     def shapes(self) -> tuple[str, ...]:
         return self.recipe.shapes or tuple(self.adapter.manifest.shapes)
 
-    def lacks(self, shape: str, variation: str | None = None) -> dict[Feature, Claim]:
-        recipe = self.recipe
+    @property
+    def usual_wire(self) -> WireName | None:
+        return next(iter(self.adapter.manifest.wires), None)
+
+    @property
+    def wires(self) -> dict[WireName, WireName | None]:
+        """By name, each dialect as a setting, in which the usual one is None."""
+        names = self.adapter.manifest.wires
+        return {name: None if name == self.usual_wire else name for name in names}
+
+    def lacks(
+        self, shape: str, variation: str | None = None, wire: WireName | None = None
+    ) -> dict[Feature, Claim]:
+        recipe, spoken = self.recipe, wire or self.usual_wire
         return (
-            self.adapter.manifest.shapes[shape].lacks
+            {each: Claim(says=why) for each, why in OPT_IN.items() if each not in recipe.claims}
+            | (self.adapter.manifest.wires[spoken].lacks if spoken else {})
+            | self.adapter.manifest.shapes[shape].lacks
             | recipe.lacks
             | recipe.lacks_in.get(shape, {})
             | (recipe.variations[variation].lacks if variation else {})

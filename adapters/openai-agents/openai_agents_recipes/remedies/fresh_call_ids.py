@@ -5,7 +5,8 @@ request by its `call_id`:
 
     agent = Agent(name="assistant", model=FreshCallIds(OpenAIResponsesModel(name, client)))
 
-This is for a history that you keep. One that the provider keeps has the model's own ids.
+This is for a history that you keep. One that the provider keeps has the model's own ids,
+as a hosted MCP server's requests do.
 """
 
 from collections.abc import AsyncIterator, Iterable
@@ -33,5 +34,5 @@ class FreshCallIds(Model):
 
 def _rename(output: Iterable[Any]) -> None:
     for item in output:
-        if item.type == "function_call":
+        if hasattr(item, "call_id"):
             item.call_id = f"call_{uuid4().hex}"

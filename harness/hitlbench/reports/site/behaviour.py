@@ -25,11 +25,13 @@ def settings_of(profile: Profile) -> dict[str, str]:
     for setting, cell in {cell.id.setting: cell for cell in profile.cells}.items():
         shape = target.shapes.get(cell.shape)
         variation = target.recipe.variations.get(cell.variation or "")
+        wire = target.wires.get(cell.id.wire) if cell.id.wire else None
         parts = (
             shape.title if shape else cell.shape,
             cell.stream and "The model's replies are streamed",
             cell.store in _STORES and f"The paused run is kept in {_STORES[cell.store]}",
             variation.title if variation else cell.variation,
+            wire and f"The model is reached through {wire.title}",
         )
         meanings[setting] = " ".join(f"{part.rstrip('.')}." for part in parts if part)
     return meanings
