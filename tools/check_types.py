@@ -5,6 +5,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from hitlbench.formats.manifest import WIRES_EXTRA
 from hitlbench.paths import cache_folder
 from hitlbench.targets.catalogue import Adapter, bundled_adapters
 from hitlbench.targets.environments import build_environment
@@ -25,7 +26,8 @@ def check(adapter: Adapter | None) -> bool:
     if adapter is None:
         shared = [f"adapters/{name}" for name in ("clients", "python", "control")]
         return mypy("harness", "harness/hitlbench", "tools", *shared)
-    python = build_environment(adapter).python
+    # The environment for further wires has every client that the adapter imports.
+    python = build_environment(adapter, WIRES_EXTRA).python
     # A guard imports the harness, whose own dependencies the adapter's environment lacks.
     flags = ["--python-executable", str(python), "--follow-imports=silent"]
     return mypy(adapter.name, *flags, str(adapter.directory))

@@ -130,7 +130,8 @@ ANOMALIES: dict[AnomalyName, Description] = {
     "broken-transcript": Description(
         False,
         "The model was sent a conversation that its provider refuses",
-        "A call has no result, a result has no call or is out of place, or a call's id is empty.",
+        "A call has no result, a result has no call or is out of place, a call's id is empty, or "
+        "the transcript breaks another of that provider's rules.",
         "Give every call an id and exactly one result, directly after its turn, before the model "
         "is asked again; also a call that was rejected or abandoned.",
     ),
