@@ -15,14 +15,14 @@ def chat_model(setup: Setup) -> BaseChatModel:
         case "anthropic":
             from langchain_anthropic import ChatAnthropic
 
-            return ChatAnthropic(**options | {"model": "claude-sonnet-4-5"})
+            return ChatAnthropic(model_name="claude-sonnet-4-5", **options)
         case "gemini":
             from langchain_google_genai import ChatGoogleGenerativeAI
 
-            # It counts attempts, and takes none for the default.
-            return ChatGoogleGenerativeAI(model="gemini-2.5-flash", **options | {"max_retries": 1})
+            options["max_retries"] = 1  # It counts attempts, and takes none for the default.
+            return ChatGoogleGenerativeAI(model="gemini-2.5-flash", **options)
         case "bedrock":
-            from botocore.config import Config
+            from botocore.config import Config  # type: ignore[import-untyped]
             from langchain_aws import ChatBedrockConverse
 
             return ChatBedrockConverse(
@@ -33,4 +33,5 @@ def chat_model(setup: Setup) -> BaseChatModel:
             )
         case "responses":
             options["use_responses_api"] = True
-    return ChatOpenAI(model="scripted", **options | {"base_url": f"{url}/v1"})
+    options["base_url"] += "/v1"
+    return ChatOpenAI(model="scripted", **options)

@@ -24,6 +24,7 @@ _NOT_PLAYED = (
     "*/guard.py",
     "*/guard_*.py",
     "bug_reports/*",
+    "servers/*",
     "*.md",
     "*.pyc",
     ".*",

@@ -31,7 +31,8 @@ def call_with_approval(
 
 def run_once(work: Callable[[dict[str, Any]], Any], args: dict[str, Any]) -> Any:
     """For work before the question. A tool starts again on resume, but a task's result is saved."""
-    return task()(work)(args).result()
+    as_task: Any = task()
+    return as_task(work)(args).result()
 
 
 def build_graph(
