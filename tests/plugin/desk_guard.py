@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from hitlbench.plugin import Guard, HomeMade, Request
+from hitlbench.plugin import Console, Guard, HomeMade, Http, Request
 
 
 class Client:
@@ -46,3 +46,11 @@ def failure(test, case):
     name, text = outcome(test, case)
     assert name == "failed", text
     return text
+
+
+RPC = Http("POST", "https://api.shop.example/rpc")
+
+
+def shop(tools="cancel", slip="", console=None, **options):
+    driver = Console("desk.shop:main", **console or {})
+    return Guard(driver, env={"TOOLS": tools, "SLIP": slip}, **{"gated": {"cancel": RPC}} | options)

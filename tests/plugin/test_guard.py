@@ -97,7 +97,9 @@ def test_a_router_and_forced_calls_are_followed():
 
 def test_a_restart_loses_what_the_app_keeps_in_memory():
     test = desk(can=["durable"]).tests("kill-then-approve")
-    assert failure(test, "send-kill-then-approve").startswith("lost-")
+    assert "a store that outlives the process" in failure(test, "send-kill-then-approve")
+    why = '"durable" is not in the driver\'s `can`.'
+    assert outcome(desk().tests("kill-then-approve"), "send-kill-then-approve") == ("skipped", why)
 
 
 @pytest.mark.parametrize(

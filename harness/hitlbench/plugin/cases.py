@@ -78,7 +78,8 @@ class Cases:
                 "driver cannot express."
             )
             outcome = outcomes.generated(found, shown, accept)
-            return outcome.model_copy(update={"unseen": (tried,) if skipped else ()})
+            counts: dict[str, object] = {"unseen": (tried,) if skipped else ()}
+            return outcome.model_copy(update=counts | {"generated": found.tried - skipped})
 
         cases: dict[str, Case] = {}
         for tool in self.runner.gated:

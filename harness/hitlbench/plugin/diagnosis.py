@@ -102,12 +102,15 @@ class Diagnosis:
                     "Save each call's result before the next one asks, or turn off parallel "
                     "tool calls.",
                 )
-            case "lost-request", Settled(outcome="failed") if not result.history.has(Killed):
+            case "lost-request" | "lost-approval", _ if result.history.has(Killed):
+                remedy = "Keep paused runs in a store that outlives the process."
+                return "app", "A restart loses an open request", remedy
+            case "lost-request", Settled(outcome="failed"):
                 answer = result.history.events[event.command]
                 kind = "a rejection" if getattr(answer, "kind", "") == "reject" else "an answer"
                 title = f"The app raises an error on {kind}"
                 return self._stand_in_refused() or ("app", title, "Mend the error that is quoted.")
-            case "lost-request", Settled() if not result.history.has(Decided, Killed):
+            case "lost-request", Settled() if not result.history.has(Decided):
                 return (
                     "app",
                     "A gated call was neither asked about nor run",

@@ -26,6 +26,7 @@ from hitlbench.plugin.links import (
     agent_argument,
     likeliest_argument,
     looks_delegating,
+    may_name_agent,
     targets,
 )
 from hitlbench.plugin.model_policy import ASIDE
@@ -205,7 +206,7 @@ class Discovery:
             callable_ = tool.name in self.tree.listed or looks_delegating(tool)
             if tool.name not in self.delegates and (tool.name in self._gated or not callable_):
                 continue
-            if tool.name in self.delegates or looks_delegating(tool) or agent_argument(tool):
+            if tool.name in self.delegates or looks_delegating(tool) or may_name_agent(tool):
                 found += self._follow_tool(node, tool)
             else:
                 free += self._links(node, tool)

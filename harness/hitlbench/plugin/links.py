@@ -42,6 +42,10 @@ def agent_argument(tool: OfferedTool) -> str | None:
     return next((name for name in sorted(texts) if has_task and _NAMES_AGENT.fullmatch(name)), None)
 
 
+def may_name_agent(tool: OfferedTool) -> bool:
+    return any(map(_MAY_NAME_AGENT.search, _fields(tool)))
+
+
 def likeliest_argument(tool: OfferedTool) -> str:
     """The one to show in advice."""
     names = list(_fields(tool))

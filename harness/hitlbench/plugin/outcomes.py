@@ -108,7 +108,7 @@ class Outcomes:
             left += [f if f.cause else f.model_copy(update={"acceptable": False}) for f in findings]
             texts.append(
                 f"{failure.name}: {inert(failure.sentence)}\nAs a scenario of your own:\n"
-                + re.sub(r"(?m)^app: .*\n", "", failure.scenario_file())
+                + self._scenario_file(failure)
             )
         if left:
             return self._case("failed", "\n\n".join(texts), left)
@@ -118,6 +118,11 @@ class Outcomes:
             )
             return self._case("failed", f"{text}.", [Finding(owner="app", title=text)])
         return self._expected(excused) if excused else self._case("passed")
+
+    def _scenario_file(self, failure: Failure) -> str:
+        text = re.sub(r"(?m)^app: .*\n", "", failure.scenario_file())
+        # A program on a console has one conversation.
+        return text if self.setup.driver.passes_messages else text.replace(", thread: control", "")
 
     def _findings_of(self, failure: Failure, shown: dict[str, Result]) -> list[Finding]:
         result = shown.get(str(failure.scenario_data()["title"]))

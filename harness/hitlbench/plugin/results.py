@@ -80,5 +80,7 @@ class CaseResult(Record):
     """The agents that the model spoke for."""
     answers: tuple[str, ...] = ()
     """The kinds of answer that were sent."""
+    generated: int = 0
+    """How many generated scenarios it played."""
     unseen: tuple[str, ...] = ()
     """What its guard does not exercise."""

@@ -13,7 +13,7 @@ from hitlbench.formats.app import App
 from hitlbench.formats.base import Args
 from hitlbench.formats.binding import bind
 from hitlbench.formats.bound_scenario import BoundScenario
-from hitlbench.formats.events import Asked, Decided, Effect, Replied, Settled
+from hitlbench.formats.events import Asked, Decided, Effect, Killed, Replied, Settled, Started
 from hitlbench.formats.history import History
 from hitlbench.formats.manifest import Feature
 from hitlbench.formats.roles import DoesNotApply
@@ -134,6 +134,8 @@ class ScenarioRunner:
             note = "The app lets a tool's error end the run, so the model cannot react to it."
         elif result.tool and _ended_by_no(result) and self._stops_at_no(result.tool):
             note = "The app ends the run at a rejection, so the model cannot go on from one."
+        elif _lost_by_declared_restart(result):
+            note = result.history.began.gaps["durable"]
         else:
             return result
         return replace(result, judgement=Judgement("unsupported", note=note))
@@ -188,6 +190,14 @@ class ScenarioRunner:
         except InputError as error:
             return error
         return discovery
+
+
+def _lost_by_declared_restart(result: Result) -> bool:
+    """Whether a gate that says it cannot outlive its process did no worse than lose a request."""
+    history, names = result.history, {anomaly.name for anomaly in result.judgement.anomalies}
+    restarted = history.has(Killed) or len(history.all(Started)) > 1
+    lost = bool(names) and names <= {"lost-approval", "lost-request", "lost-feedback"}
+    return lost and restarted and "durable" in history.began.gaps and not result.faults
 
 
 def _ended_by_no(result: Result) -> bool:

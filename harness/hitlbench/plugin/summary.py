@@ -115,7 +115,9 @@ class Summary:
         agents = dict.fromkeys(agent for case in played for agent in case.agents)
         answers = sorted({answer for case in played for answer in case.answers})
         facts = [("Gated tools", tools), ("Agents", agents), ("Answers sent", answers)]
-        yield " ".join([f"{held} held.", *(f"{k}: {', '.join(v)}." for k, v in facts if v)])
+        generated = sum(case.generated for case in played)
+        held += f" held, with {generated} generated scenarios played" if generated else " held"
+        yield " ".join([f"{held}.", *(f"{k}: {', '.join(v)}." for k, v in facts if v)])
         expected = [f for case in played if case.status == "expected" for f in case.findings]
         if accepted := {
             f.cause or f.anomaly or f.title: f for f in expected if f.owner != "driver"

@@ -128,12 +128,15 @@ class _Operator(Recipe):
         """What the program waits at."""
         self._request: Request | None = None
         self._message_prompt: str | None = None
+        self._asked_before = 0
+        """How often the model had been asked when the human last typed."""
         self._shown: set[tuple[int, int]] = set()
         """The calls that were asked about, by their reply and their place in it."""
 
     async def send(self, thread: str, text: str) -> Outcome:
         if self._request:
             raise Refused("the program waits for an answer")
+        self._asked_before = self._times_asked()
         if self._question is None:
             self._terminal.start([word.replace("{message}", text) for word in self._options.argv])
             return await self._read_on([*self._options.first], text)
@@ -146,6 +149,7 @@ class _Operator(Recipe):
         if request is None or question is None or decision.request != request.id:
             raise Refused("the program does not ask that now")
         line, *further = self._typed(decision, question).split("\n")
+        self._asked_before = self._times_asked()
         question.answer(line)
         return await self._read_on(further, after=(decision, request, question))
 
@@ -174,7 +178,6 @@ class _Operator(Recipe):
         """Goes on to the next question for the human. `lines` and then `message` answer those that
         come before the model is asked."""
         self._question = self._request = None
-        asked = self._times_asked()
         for _ in range(_MOST_QUESTIONS):
             event = await self._terminal.next_event()
             if isinstance(event, Ending):
@@ -185,7 +188,7 @@ class _Operator(Recipe):
                 if event.error is None or refused:
                     return Finished()
                 raise event.failure()
-            fresh = self._times_asked() == asked
+            fresh = self._times_asked() == self._asked_before
             if fresh and lines:
                 event.answer(lines.pop(0))
             elif fresh and message is not None:
