@@ -104,7 +104,7 @@ class Console(AgentDriver):
                 manner = action.manner
                 plain = (manner.names, manner.thread, manner.worker) == ("request", None, 1)
                 fits = plain and action.key not in answered
-                answered.add(action.key)
+                answered |= set() if action.kind == "other" else {action.key}  # It may ask again.
             else:
                 fits = False
             if not fits:
