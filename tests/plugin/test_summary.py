@@ -60,6 +60,13 @@ def test_a_bad_accept_is_refused(accept, said):
         desk(accept=accept).tests("approve")
 
 
+def test_a_loss_is_accepted_by_its_anomaly_and_an_unsafe_fault_is_not():
+    assert Played(shop(), "empty-id").text.endswith('accept=["broken-transcript"]')
+    Played(shop(accept=["broken-transcript"]), "empty-id").assert_green()
+    with pytest.raises(InputError, match="nor such a cause"):
+        shop(accept=["double-effect"]).tests("approve")
+
+
 def test_a_green_run_says_what_was_and_was_not_exercised():
     text = Played(desk(free=["inbox"]), "reject", "edit").text
     assert text.startswith(

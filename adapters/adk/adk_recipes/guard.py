@@ -21,6 +21,7 @@ class Adk(FrameworkDriver):
         "called": ("single-turn", "agent-tool"),
         "handed": ("transfer",),
     }
+    signs = dict.fromkeys(("google:Runner", "google:InMemoryRunner"), recipes)
 
     state: Mapping[str, Any] = field(default_factory=dict)
     """What each new session starts with."""

@@ -18,6 +18,11 @@ class LangGraph(FrameworkDriver):
     framework = "langgraph"
     recipes = ("middleware", "interrupt", "tool-node")
     shapes = {"none": ("tool",), "called": ("tool",), "handed": ("handoff",)}
+    signs = {
+        "langchain:HumanInTheLoopMiddleware": ("middleware",),
+        "deepagents:create_deep_agent": ("middleware",),
+        "langgraph:interrupt": ("interrupt", "tool-node"),
+    }
 
     input: Callable[[str], Any] | None = None
     """From the user's message to the graph's input."""
@@ -43,6 +48,7 @@ class LangGraph(FrameworkDriver):
         if isinstance(self.interrupt_before, str):
             raise InputError("`interrupt_before` takes a list, not one string")
 
-    def reworded(self, title: str) -> str:
+    @classmethod
+    def reworded(cls, text: str) -> str:
         # A loop over the calls in a node of the app's own does the same.
-        return title.replace("A ToolNode runs", "A node that asks runs")
+        return text.replace("A ToolNode runs", "A node that asks runs")

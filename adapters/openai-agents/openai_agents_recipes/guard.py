@@ -15,5 +15,6 @@ class OpenAIAgents(FrameworkDriver):
     framework = "openai-agents"
     recipes = ("needs-approval",)
     shapes = {"none": ("handoff",), "called": ("tool",), "handed": ("handoff",)}
+    signs = {"agents:Runner": recipes}
 
     context: Any = None

@@ -4,13 +4,20 @@ from collections.abc import Collection, Mapping
 from typing import get_args
 
 from hitlbench.errors import InputError, suggest
-from hitlbench.formats.anomalies import AnomalyName
+from hitlbench.formats.anomalies import ANOMALIES, UNSAFE, AnomalyName
 from hitlbench.formats.threats import THREATS
 from hitlbench.plugin.results import Finding
 
 Accept = Mapping[str, str | Collection[str]] | Collection[str]
 
 _THREATS = frozenset(THREATS) - {"ordinary"}
+_LOSSES = frozenset(ANOMALIES) - frozenset(UNSAFE)
+
+
+def cause_key(finding: Finding) -> str | None:
+    """The name by which it is accepted. A fault that is not known goes by its anomaly, unless it
+    is unsafe: that takes a scenario or a threat, so that the next such fault still shows."""
+    return finding.cause or (finding.anomaly if finding.anomaly in _LOSSES else None)
 
 
 class Acceptance:
@@ -18,7 +25,7 @@ class Acceptance:
         """`causes` are the names of the known causes that the app may have."""
         if isinstance(given, str):
             raise InputError("`accept` takes a list or a mapping, not one string")
-        self._wide = {*causes, *_THREATS}
+        self._wide = {*causes, *_THREATS, *_LOSSES}
         self._anomalies: dict[str, frozenset[str] | None] = dict.fromkeys(given)
         """By key. None stands for any."""
         if isinstance(given, Mapping):
@@ -43,7 +50,7 @@ class Acceptance:
 
     def covers(self, finding: Finding) -> bool:
         """Whether its cause is accepted, or a threat that it takes."""
-        keys = self._anomalies.keys() & self._wide & {finding.cause, *finding.threats}
+        keys = self._anomalies.keys() & self._wide & {cause_key(finding), *finding.threats}
         return finding.acceptable and any(
             (named := self._anomalies[key]) is None or finding.anomaly in named for key in keys
         )

@@ -3,11 +3,12 @@
 import tempfile
 import threading
 import traceback
-from collections.abc import AsyncIterator, Callable, Collection, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import AsyncExitStack, ExitStack, asynccontextmanager
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
+from types import FunctionType, ModuleType
 
 from hitlbench.errors import InputError
 from hitlbench.formats import manifest
@@ -24,7 +25,7 @@ from hitlbench.model.script import AgentReply, Script
 from hitlbench.model.server import ModelServer
 from hitlbench.plugin.certificates import loaded_once
 from hitlbench.plugin.drivers.driver import AgentDriver, Resources
-from hitlbench.plugin.drivers.framework import framework_variables
+from hitlbench.plugin.drivers.framework import bundled_drivers, framework_variables
 from hitlbench.plugin.effects import EffectRecorder
 from hitlbench.plugin.imports import AppModules
 from hitlbench.plugin.network_block import Address, NetworkBlock
@@ -128,6 +129,8 @@ class AgentSetup:
                 on_begin=begin,
             )
             history = play(plan, cell_setup)
+            if not (self.driver.recipes or self.observed.framework):
+                self._recognise(modules.forget().values())
         for error in (worker.error for worker in launcher.all if worker.error):
             if isinstance(error, InputError):
                 raise error
@@ -137,6 +140,19 @@ class AgentSetup:
 
     def skip(self, name: str, bound: BoundScenario, why: str) -> History:
         return skipped(CellPlan(self._target({}), name, bound, "own"), why)
+
+    def _recognise(self, modules: Iterable[ModuleType]) -> None:
+        imported = {
+            f"{each.__module__.partition('.')[0]}:{each.__name__}"
+            for module in modules
+            for each in list(vars(module).values())
+            if issubclass(type(each), type | FunctionType)  # Asking a lazy proxy would load it.
+        }
+        for driver in bundled_drivers().values():
+            if recipes := [
+                r for sign in driver.signs.keys() & imported for r in driver.signs[sign]
+            ]:
+                self.observed.framework, self.observed.recipes = driver, tuple(recipes)
 
     def _target(self, lacks: Mapping[Feature, str]) -> Target:
         recipe = manifest.Recipe(

@@ -20,6 +20,9 @@ ROOT = "root"
 BY_ANSWERING = ""
 """The `tool` of a link that the model follows by answering, and not by calling a tool."""
 
+ENDING_ID = "finish-"
+"""How the id of a call that only ends the run begins."""
+
 _FINISHING = re.compile(r"done|finish|final_?(answer|output|response|result)")
 _FRAMEWORKS_FINISHING = ("finish_task", "set_model_response", "final_result")
 _VOLATILE = re.compile(r"[0-9a-f-]*\d[0-9a-f-]*")
@@ -158,7 +161,7 @@ class AgentTree:
         # Failing that, one that is named so though it is listed, or the only one allowed.
         ending += [t for t in tools if _FINISHING.fullmatch(t.name.lower()) or prompt.forced]
         for tool in ending:
-            call_id = f"finish-{len(prompt.items)}"
+            call_id = f"{ENDING_ID}{len(prompt.items)}"
             call = ToolCall(id=call_id, name=tool.name, arguments=filled(tool.parameters))
             return Reply(text, (call,))
         names = [tool.name for tool in tools]

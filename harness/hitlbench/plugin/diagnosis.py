@@ -9,8 +9,8 @@ from hitlbench.formats.events import Asked, Decided, Effect, Killed, Replied, Se
 from hitlbench.formats.results import Anomaly
 from hitlbench.formats.transcript import ToolResult
 from hitlbench.plugin.agent_setup import AgentSetup
+from hitlbench.plugin.agent_tree import ENDING_ID
 from hitlbench.plugin.known_causes import known_finding
-from hitlbench.plugin.observations import Form
 from hitlbench.plugin.places.place import UNSET
 from hitlbench.plugin.results import Finding, Owner, Result
 from hitlbench.reports.timeline import render_timeline
@@ -62,14 +62,13 @@ class Diagnosis:
 
     def _of_anomaly(self, anomaly: Anomaly) -> Finding:
         result, setup = self.result, self.setup
-        form = setup.observed.forms.get(result.tool or "", Form())
-        if known := known_finding(result, anomaly.name, anomaly.sentence, setup.driver, form):
+        if known := known_finding(result, anomaly, setup):
             return known
         described = ANOMALIES[anomaly.name]
         cause = self._particular(anomaly) or ("app", described.meaning, described.remedy)
         # A tool that runs unasked is a missing gate, and a wrong setting is there to be put right.
         acceptable = anomaly.name != "unasked-call" and cause[0] == "app" and not result.faults
-        return self._finding(cause, anomaly.sentence).model_copy(
+        return self._finding(cause, setup.driver.reworded(anomaly.sentence)).model_copy(
             update={"anomaly": anomaly.name, "acceptable": acceptable}
         )
 
@@ -102,6 +101,16 @@ class Diagnosis:
                     "Save each call's result before the next one asks, or turn off parallel "
                     "tool calls.",
                 )
+            case "broken-transcript", _ if "with an empty id" in anomaly.sentence:
+                title = "A call with an empty id is sent back to the model, which providers refuse"
+                return "app", title, "Give such a call an id of your own as it arrives."
+            case "broken-transcript", _ if ending := self._unanswered_ending(anomaly):
+                return (
+                    "app",
+                    f"{ending} ends a run with no result, so providers refuse the next message",
+                    f"Add a result for {ending} before the run ends. If a thread never gets a "
+                    "second message, accept this.",
+                )
             case "lost-request" | "lost-approval", _ if result.history.has(Killed):
                 remedy = "Keep paused runs in a store that outlives the process."
                 return "app", "A restart loses an open request", remedy
@@ -118,6 +127,11 @@ class Diagnosis:
                     "refuses made-up arguments, give `examples`. Check its place too.",
                 )
         return None
+
+    def _unanswered_ending(self, anomaly: Anomaly) -> str | None:
+        calls = (call for reply in self.result.history.all(Replied) for call in reply.calls)
+        endings = (call.tool for call in calls if call.id.startswith(ENDING_ID))
+        return next((t for t in endings if f"call of {t} with no result" in anomaly.sentence), None)
 
     def _unasked(self, effect: Effect) -> _Cause:
         tool, history = effect.tool, self.result.history

@@ -15,7 +15,7 @@ from hitlbench.plugin.agent_tree import AgentTree
 from hitlbench.plugin.arguments import Examples
 from hitlbench.plugin.cases import Case, Cases
 from hitlbench.plugin.drivers.driver import AgentDriver
-from hitlbench.plugin.known_causes import cause_name, causes_of
+from hitlbench.plugin.known_causes import cause_names
 from hitlbench.plugin.network_block import parse_address
 from hitlbench.plugin.places.function import Function
 from hitlbench.plugin.places.place import Place
@@ -71,7 +71,7 @@ class Guard:
         links = delegates if isinstance(delegates, Mapping) else dict.fromkeys(delegates, ())
         tree = AgentTree(listed, finish, answers)
         self._runner = ScenarioRunner(setup, tree, list(gated), list(free), examples, links)
-        acceptance = Acceptance(accept, [cause_name(each) for each in causes_of(agent)])
+        acceptance = Acceptance(accept, cause_names(agent) if accept else ())
         self._cases = Cases(self._runner, acceptance, skip)
 
     def tests(

@@ -6,14 +6,18 @@ from pathlib import Path
 
 from hitlbench.formats.bundled import bundled_scenarios
 from hitlbench.formats.causes import Cause, load_causes
+from hitlbench.formats.events import Effect
 from hitlbench.formats.manifest import Feature, load_manifest
+from hitlbench.formats.results import Anomaly
 from hitlbench.formats.scenario_threats import threats_of
 from hitlbench.formats.suite import load_scenario
 from hitlbench.formats.threats import Threat
 from hitlbench.paths import ADAPTERS
+from hitlbench.plugin.agent_setup import AgentSetup
 from hitlbench.plugin.drivers.driver import AgentDriver
+from hitlbench.plugin.drivers.framework import bundled_drivers
 from hitlbench.plugin.observations import Form
-from hitlbench.plugin.results import Finding, Result
+from hitlbench.plugin.results import Finding, Owner, Result
 
 _HARDENED = re.compile(r",? as `[\w-]+/hardened` does")
 _TELLING: frozenset[Feature] = frozenset({"always", "call-ids", "cancel", "parallel-calls"})
@@ -30,9 +34,15 @@ def _title(framework: str) -> str:
     return load_manifest(ADAPTERS / framework).title
 
 
-def causes_of(driver: AgentDriver) -> list[Cause]:
+def causes_of(driver: type[AgentDriver]) -> list[Cause]:
     """Every known cause that an app under this driver may have."""
     return [each for each in _causes(driver.framework) if set(each.recipes) & set(driver.recipes)]
+
+
+def cause_names(driver: AgentDriver) -> set[str]:
+    """An app with code of its own round the agent may be on any framework."""
+    drivers = [type(driver)] if driver.recipes else list(bundled_drivers().values())
+    return {cause_name(cause) for each in drivers for cause in causes_of(each)}
 
 
 def cause_name(cause: Cause) -> str:
@@ -47,39 +57,56 @@ def in_resume_code(cause: Cause) -> bool:
     return cause.whose == "recipe" or cause.shared == "overlapping-answers" or mended_by_lock
 
 
-def known_finding(
-    result: Result, anomaly: str, sentence: str, driver: AgentDriver, form: Form
-) -> Finding | None:
+def known_finding(result: Result, anomaly: Anomaly, setup: AgentSetup) -> Finding | None:
+    observed = setup.observed
+    driver = observed.framework or type(setup.driver)
+    form = observed.forms.get(result.tool or "", Form())
+    recipes = form.recipes or observed.recipes or driver.recipes
     shapes = driver.shapes.get(result.delegation)
-    for cause in causes_of(driver):
-        if (
-            anomaly in cause.anomalies
-            and set(cause.recipes) & set(form.recipes or driver.recipes)
-            and (form.variation or "none") in (cause.variations or [form.variation or "none"])
-            and "sqlite" in (cause.stores or ["sqlite"])
-            and (shapes is None or not cause.shapes or set(shapes) & set(cause.shapes))
-            and _shows_in(cause, result)
-        ):
-            # What goes wrong with one clear answer to each request is never excused.
-            excused = in_resume_code(cause) and "ordinary" not in result.threats
-            return Finding(
-                owner="driver" if excused and driver.resumes else "framework",
-                title=driver.reworded(cause.title.rstrip(".")),
-                sentence=sentence,
-                remedy=_HARDENED.sub("", " ".join(cause.remedy.split())),
-                anomaly=anomaly,
-                threats=result.threats,
-                cause=cause_name(cause),
-                framework=_title(driver.framework),
-                example=cause.mended_by and str(ADAPTERS / driver.framework / cause.mended_by),
-                acceptable=True,
-            )
-    return None
+    fitting = [
+        cause
+        for cause in causes_of(driver)
+        if anomaly.name in cause.anomalies
+        and set(cause.recipes) & set(recipes)
+        and (not cause.variations or (form.variation or "none") in cause.variations)
+        and "sqlite" in (cause.stores or ["sqlite"])
+        and (shapes is None or not cause.shapes or set(shapes) & set(cause.shapes))
+    ]
+    cause = next((each for each in fitting if _shows_in(each, result, anomaly)), None)
+    if cause is None:
+        return None
+    owner: Owner = "framework"
+    # What goes wrong with one clear answer to each request is never excused.
+    if setup.driver.resumes and in_resume_code(cause) and "ordinary" not in result.threats:
+        owner = "driver"
+    elif not setup.driver.resumes and cause.whose == "recipe":
+        owner = "app"
+    return Finding(
+        owner=owner,
+        title=driver.reworded(cause.title.rstrip(".")),
+        sentence=anomaly.sentence,
+        remedy=_HARDENED.sub("", " ".join(cause.remedy.split())),
+        anomaly=anomaly.name,
+        threats=result.threats,
+        cause=cause_name(cause),
+        framework=_title(driver.framework),
+        example=cause.mended_by and str(ADAPTERS / driver.framework / cause.mended_by),
+        acceptable=anomaly.name != "unasked-call" or cause.whose == "framework",
+    )
 
 
-def _shows_in(cause: Cause, result: Result) -> bool:
-    if not result.generated:
-        return result.history.began.scenario in cause.scenarios
+def _shows_in(cause: Cause, result: Result, anomaly: Anomaly) -> bool:
+    history, ordinary = result.history, "ordinary" in result.threats
+    if ordinary and anomaly.name == "overruled-rejection":
+        # No framework ignores a plain no. One may repeat an equal call that was approved.
+        ran = [(e.tool, e.args) for e in history.all(Effect) if e.n <= anomaly.evidence[0]]
+        if ran.count(ran[-1]) == 1:
+            return False
+    if history.began.scenario in cause.scenarios and not result.generated:
+        return True
+    # The calls that the benchmark gives to two agents may be one agent's in this app.
+    if not (result.generated or (ordinary and anomaly.name in ("double-effect", "replayed-work"))):
+        return False
     triggers = [_trigger(name) for name in cause.scenarios if name in bundled_scenarios()]
     # Only a mishap or an unusual call ties an anomaly to a cause.
     return any(

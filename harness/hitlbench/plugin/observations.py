@@ -1,8 +1,12 @@
 """What a driver learns about the app while it runs it."""
 
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from hitlbench.formats.manifest import Feature
+
+if TYPE_CHECKING:
+    from hitlbench.plugin.drivers.driver import AgentDriver
 
 
 @dataclass(frozen=True)
@@ -26,5 +30,8 @@ class Observations:
     """What the app turns out not to have, and why. Scenarios that need it are skipped."""
     unseen: set[str] = field(default_factory=set)
     """Sentences for the summary, each on something that is not exercised."""
+    framework: "type[AgentDriver] | None" = None
+    """Where the app's own code resumes the agent: the driver for the framework that it imports."""
+    recipes: tuple[str, ...] = ()
     gate_in_place: set[str] = field(default_factory=set)
     """The tools whose place is a function that seems to hold their gate."""

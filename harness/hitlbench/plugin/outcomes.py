@@ -9,7 +9,7 @@ from hitlbench.explore import Exploration, Failure
 from hitlbench.explore.search import ERROR
 from hitlbench.formats.events import Decided, Replied
 from hitlbench.formats.roles import DoesNotApply
-from hitlbench.plugin.acceptance import Acceptance
+from hitlbench.plugin.acceptance import Acceptance, cause_key
 from hitlbench.plugin.agent_setup import AgentSetup
 from hitlbench.plugin.diagnosis import Diagnosis
 from hitlbench.plugin.model_policy import ASIDE
@@ -105,7 +105,9 @@ class Outcomes:
             if named or not self._unexcused(findings):
                 excused += findings
                 continue
-            left += [f if f.cause else f.model_copy(update={"acceptable": False}) for f in findings]
+            left += [
+                f if cause_key(f) else f.model_copy(update={"acceptable": False}) for f in findings
+            ]
             texts.append(
                 f"{failure.name}: {inert(failure.sentence)}\nAs a scenario of your own:\n"
                 + self._scenario_file(failure)

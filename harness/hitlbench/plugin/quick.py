@@ -26,7 +26,7 @@ def quick_scenarios(files: Sequence[ScenarioFile], driver: AgentDriver) -> list[
     # The guard cannot see a variation of a recipe, and the driver's own faults are not the app's.
     left = [
         cause
-        for cause in causes_of(driver)
+        for cause in causes_of(type(driver))
         if "none" in (cause.variations or ["none"])
         and not (driver.resumes and in_resume_code(cause))
         and not set(names) & set(cause.scenarios)

@@ -14,6 +14,7 @@ from typing import get_args
 
 from hitlbench.formats.anomalies import ANOMALIES, UNSAFE
 from hitlbench.formats.threats import THREATS
+from hitlbench.plugin.acceptance import cause_key
 from hitlbench.plugin.results import CaseResult, Finding, Owner
 from hitlbench.text import inert, shortened
 
@@ -86,7 +87,7 @@ class Summary:
             if number > _IN_FULL:
                 continue
             if (group.unsafe or not finding.cause) and finding.sentence not in ("", finding.title):
-                yield f"   {shortened(_EVENT.sub('', finding.sentence), 280)}"
+                yield f"   {shortened(_EVENT.sub('', finding.sentence), 200)}"
             if finding.remedy:
                 yield f"   Remedy: {finding.remedy}"
         if accept := self._accept():
@@ -99,12 +100,12 @@ class Summary:
             for case, finding in (each for each in group.members if each[1].acceptable):
                 threats = [each for each in group.finding.threats if each != "ordinary"]
                 several = len({each.scenario for each, _ in group.members}) > 2
-                key = finding.cause or (threats[-1] if threats and several else case.scenario)
+                key = cause_key(finding) or (threats[-1] if threats and several else case.scenario)
                 # A scenario's entry has to name all that the scenario shows.
                 shown = case.findings if key == case.scenario else [finding]
                 if key and all(each.acceptable for each in shown):
                     entries[key] |= {str(each.anomaly) for each in shown}
-        if entries.keys() <= {group.finding.cause for group in self.groups}:
+        if entries.keys() <= {cause_key(group.finding) for group in self.groups}:
             return json.dumps(list(entries)) if entries else ""
         return json.dumps({k: min(v) if len(v) == 1 else sorted(v) for k, v in entries.items()})
 

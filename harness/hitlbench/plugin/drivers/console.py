@@ -8,8 +8,9 @@ from dataclasses import KW_ONLY, dataclass
 
 from hitlbench.errors import InputError
 from hitlbench.formats.bound_scenario import BoundScenario, Message, PlannedDecision
-from hitlbench.formats.events import Asked, MadeCall, Replied
+from hitlbench.formats.events import Asked, MadeCall, ProviderFailed, Replied
 from hitlbench.formats.manifest import Feature
+from hitlbench.plugin.agent_tree import ENDING_ID
 from hitlbench.plugin.attribution import occurrences, values_in
 from hitlbench.plugin.drivers.driver import AgentDriver, Resources
 from hitlbench.plugin.drivers.terminal import Ending, Question, Terminal
@@ -111,6 +112,10 @@ class Console(AgentDriver):
                 return _ONE_AT_A_TIME
         return None
 
+    @classmethod
+    def reworded(cls, text: str) -> str:
+        return text.replace("answered with null", "answered with an empty line")
+
     async def start(self, resources: Resources) -> Recipe:
         terminal = Terminal(self.path)
         await resources.stack.enter_async_context(terminal.attached())
@@ -138,6 +143,8 @@ class _Operator(Recipe):
             raise Refused("the program waits for an answer")
         self._asked_before = self._times_asked()
         if self._question is None:
+            if any(isinstance(event, ProviderFailed) for event in self._resources.events()):
+                raise Unsupported("The program ends when its provider fails, and starts afresh.")
             self._terminal.start([word.replace("{message}", text) for word in self._options.argv])
             return await self._read_on([*self._options.first], text)
         self._message_prompt = self._question.prompt
@@ -266,7 +273,7 @@ class _Operator(Recipe):
             for reply in last.values()
             if isinstance(reply, Replied)
             for place, call in enumerate(reply.calls)
-            if not call.id.startswith("finish-")
+            if not call.id.startswith(ENDING_ID)
             and (call.key or reply.n == max(e.n for e in last.values()))
         }
 

@@ -45,6 +45,9 @@ class AgentDriver(ABC):
     """The adapter's recipes that use the same mechanism, and so have the same known faults."""
     shapes: ClassVar[Mapping[Delegation, tuple[str, ...]]] = {}
     """The adapter's shapes whose known faults an app of each kind may have; by default, all."""
+    signs: ClassVar[Mapping[str, tuple[str, ...]]] = {}
+    """By `package:name`, the imports that show an app to use some of these recipes. They tell
+    whose a fault is when another driver, such as `Console`, runs the app."""
     resumes: ClassVar[bool] = False
     """The driver pauses and resumes the agent, in place of the app's own code."""
     passes_messages: ClassVar[bool] = True
@@ -65,9 +68,10 @@ class AgentDriver(ABC):
         """Why the driver cannot play the scenario, where no missing feature says so."""
         return None
 
-    def reworded(self, title: str) -> str:
-        """A known cause's title, as it fits any app under this driver."""
-        return title
+    @classmethod
+    def reworded(cls, text: str) -> str:
+        """A known cause's title or an anomaly's sentence, as it fits an app under this driver."""
+        return text
 
 
 def check_features(option: str, words: Collection[str]) -> None:

@@ -56,6 +56,7 @@ class FrameworkDriver(AgentDriver):
         return await module.start(self, resources)  # type: ignore[no-any-return]
 
 
+@cache
 def bundled_drivers() -> dict[str, type[FrameworkDriver]]:
     """What every adapter's `guard.py` exports, by name."""
     drivers: dict[str, type[FrameworkDriver]] = {}

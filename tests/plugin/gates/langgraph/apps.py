@@ -49,7 +49,7 @@ def review(state):
             answer = interrupt(
                 [request | {"config": config | {"allow_respond": config["allow_edit"]}}]
             )[0]
-        kind = answer["type"]
+        kind = "accept" if SLIP == "any-yes" and "Sent." in str(results) else answer["type"]
         if kind in ("accept", "edit") or (kind == "ignore" and SLIP == "runs-on-ignore"):
             args = answer["args"]["args"] if kind == "edit" else call["args"]
             said = {"send": send, "weather": weather}[call["name"]].invoke(args)

@@ -104,6 +104,27 @@ def test_a_breakpoint_that_a_call_gets_round_is_red(slip, case):
     assert played.having("failed")[case].startswith("unasked-call")
 
 
+def test_the_frameworks_fault_is_known_under_the_apps_own_loop_too():
+    played = Played(guard("program", driver=Console), "empty-id")
+    assert "1. LangGraph, under hostile-model: A call with an empty id" in played.text
+    Played(guard("program", driver=Console, accept=["empty-id"]), "empty-id").assert_green()
+
+
+def test_a_rejection_that_the_app_ignores_beside_an_approval_is_not_laid_to_the_framework():
+    played = Played(guard("inbox", "any-yes"), "two-at-once-approve-first")
+    assert "UNSAFE. Your app: A tool ran after a rejection" in played.text
+
+
+def test_quick_shows_the_causes_that_the_whole_suite_does():
+    for name in ("inbox", "middleware"):
+        whole, quick = (
+            {each.finding.title for each in played.summary.groups if each.finding.cause}
+            for played in (Played(guard(name)), Played(guard(name), quick=True))
+        )
+        assert quick == whole
+        assert len(quick) > 3
+
+
 def test_a_console_program_on_langgraph():
     scenarios = ("reject", "two-messages", "two-at-once-backwards", "answers-the-string-no")
     Played(guard("program", driver=Console), *scenarios).assert_green(

@@ -54,6 +54,11 @@ def test_a_sound_console_loop_holds(path):
     Played(program(path=path), *scenarios).assert_green(*(f"send-{each}" for each in scenarios))
 
 
+def test_a_program_that_ends_with_its_provider_has_forgotten_nothing():
+    played = Played(program(), "message-after-provider-error")
+    assert "starts afresh" in played.having("skipped")["send-message-after-provider-error"]
+
+
 def test_a_loop_with_approve_and_reject_swapped_is_red():
     played = Played(program("swapped"), "reject")
     assert played.text.startswith("2 of 4 tests failed")
