@@ -1,4 +1,4 @@
-"""Clears the model's call ids, which may repeat. ADK then gives each call a unique one.
+"""Replaces the model's call ids, which may repeat, with unique ones.
 
 Add the plugin to the app:
 
@@ -6,6 +6,7 @@ Add the plugin to the app:
 """
 
 from typing import Any
+from uuid import uuid4
 
 from google.adk.plugins.base_plugin import BasePlugin
 
@@ -16,4 +17,5 @@ class FreshCallIds(BasePlugin):
 
     async def after_model_callback(self, *, llm_response: Any, **_: Any) -> None:
         for call in llm_response.get_function_calls():
-            call.id = None
+            # Not None: ADK would make one up, and then leave it out of what OpenAILlm sends.
+            call.id = f"call_{uuid4().hex}"

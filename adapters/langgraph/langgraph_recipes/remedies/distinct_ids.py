@@ -18,5 +18,14 @@ def distinct_ids(state: Any, runtime: Any) -> dict[str, Any]:
     for call in reply.tool_calls:
         if not call["id"] or call["id"] in used:
             call["id"] = f"call_{uuid4().hex}"
+            reply.content = _without_calls(reply.content)
         used.add(call["id"])
     return {"messages": [reply]}
+
+
+def _without_calls(content: Any) -> Any:
+    """Some providers repeat each call here, under its old id. Their clients put them back."""
+    if isinstance(content, str):
+        return content
+    calls = ("tool_use", "function_call", "tool_call")
+    return [each for each in content if isinstance(each, str) or each.get("type") not in calls]
