@@ -23,6 +23,7 @@ from hitlbench.cli.run import Selected
 from hitlbench.errors import InputError, SetupError
 from hitlbench.explore.digest import sweep_digest
 from hitlbench.files import lock_folder
+from hitlbench.formats.bundled import bundled_scenarios
 from hitlbench.formats.results import (
     UNSAFE,
     Cell,
@@ -60,7 +61,15 @@ def run_flags(*words: str) -> dict[str, Any]:
 
 def published_selection() -> Selected:
     """Every cell that the published run should have today, in its order."""
-    return run_command.select(run_flags("--all"))
+    bundled_scenarios.cache_clear()
+    selected = run_command.select(run_flags("--all"))
+    return selected._replace(plans=[p for p in selected.plans if not p.wire or _on_all_wires(p)])
+
+
+def _on_all_wires(plan: CellPlan) -> bool:
+    """Further wires are published for each hardened recipe, and for the one that it hardens."""
+    recipes = plan.target.adapter.manifest.recipes.values()
+    return bool(plan.target.recipe.hardens) or any(r.hardens == plan.target.name for r in recipes)
 
 
 def rejudged(folder: Path, cell: Cell) -> Cell:
@@ -205,7 +214,8 @@ def publish(arguments: Sequence[str], folder: Path = REPORTS) -> int:
         with run_command.executed(run) as new, lock_folder(folder, "reports", wait=True):
             # What finished is kept even after an interruption: --fill plays the rest.
             finished = new.model_copy(update={"complete": True})
-            # Read again, since another target may have been published meanwhile.
+            # Read again, since another target may have been added and published meanwhile.
+            everything = published_selection()
             old = load_results(folder) if results_file(folder).exists() else finished
             old = old.model_copy(update={"cells": tuple(again.get(c.id, c) for c in old.cells)})
             results = with_claims(folded(old, finished, everything), folder, everything.plans)
