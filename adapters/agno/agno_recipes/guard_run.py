@@ -13,6 +13,7 @@ from agno.team import Team
 
 from hitlbench.errors import InputError
 from hitlbench.plugin.drivers.driver import Resources, load_agent
+from hitlbench.plugin.observations import Form
 from hitlbench.plugin.workers import current_worker
 from hitlbench_shim import Recipe
 
@@ -29,6 +30,8 @@ async def start(options: Agno, resources: Resources) -> Recipe:
     # AgentOS does the same for an agent that has none.
     root.db = root.db or db
     variation = None if options.continues == "run" else options.continues
+    for tool in resources.gated:
+        resources.observed.forms[tool] = Form(variation=variation)
     return ConfirmationDriver(
         root, resources.folder, variation, stream=resources.stream, **options.options
     )

@@ -14,6 +14,7 @@ WORSE, BAD_INPUT, ERROR, INTERRUPTED = 1, 2, 3, 130
 
 _COMMANDS = {
     "run": "Run scenarios against targets, and score them.",
+    "init": "Write the test that guards your own agent.",
     "list": "List the targets, scenarios and apps.",
     "show": "Print one cell's history as a timeline.",
     "report": "Turn stored results into a static site.",

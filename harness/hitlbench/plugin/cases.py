@@ -31,6 +31,17 @@ class Cases:
     skip: Mapping[str, str]
     left_out: tuple[str, ...] = ()
     """For the summary: what this selection of tests does not exercise."""
+    unconfirmed: tuple[str, ...] = ()
+    """The tools of which nobody has said yet whether they are gated."""
+
+    def confirmation(self) -> dict[str, Case]:
+        """The only test while a tool is unconfirmed. It fails, and runs nothing."""
+
+        def body(outcomes: Outcomes, _: Collection[str]) -> CaseResult:
+            names = ", ".join(f'"{tool}"' for tool in self.unconfirmed)
+            raise InputError(f"move each tool from `unconfirmed` to `gated` or to `free`: {names}")
+
+        return self._case("tools-are-confirmed", None, body)
 
     def suite(
         self, files: Sequence[ScenarioFile], tools: Collection[str], threats: Collection[str]
@@ -69,6 +80,8 @@ class Cases:
 
     def generated(self, search: Search, accept: Collection[str]) -> dict[str, Case]:
         """One test for each gated tool."""
+        if self.unconfirmed:
+            return self.confirmation()
 
         def body(tool: str, outcomes: Outcomes, _: Collection[str]) -> CaseResult:
             found, shown = search(tool)

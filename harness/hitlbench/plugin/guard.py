@@ -36,6 +36,7 @@ class Guard:
         *,
         gated: Mapping[str, Place | str],
         free: Mapping[str, Place | str | None] | Collection[str] = (),
+        unconfirmed: Collection[str] = (),
         examples: Mapping[str, Examples] = {},
         accept: Accept = (),
         skip: Mapping[str, str] = {},
@@ -51,17 +52,18 @@ class Guard:
             raise InputError(
                 'the agent comes in a driver, such as LangGraph("package.module:name")'
             )
-        if not gated or not isinstance(gated, Mapping):
+        if not (gated or unconfirmed) or not isinstance(gated, Mapping):
             raise InputError(
                 "`gated` maps each tool that needs approval to the place of its effect"
             )
         lists = {"free": free, "delegates": delegates, "allow": allow, "keep": keep}
+        lists["unconfirmed"] = unconfirmed
         for option in (option for option, value in lists.items() if isinstance(value, str)):
             raise InputError(f"`{option}` takes a list, not one string")
         for tool in (tool for tool in free if tool in gated):
             raise InputError(f'"{tool}" is listed both as gated and as free')
         listed = frozenset([*gated, *free])
-        for tool in (tool for tool in examples if tool not in listed):
+        for tool in (tool for tool in examples if tool not in {*listed, *unconfirmed}):
             raise InputError(f'examples: "{tool}" is not a listed tool{suggest(tool, listed)}')
         watched = {t: p for t, p in free.items() if p} if isinstance(free, Mapping) else {}
         places = {tool: _place(tool, place) for tool, place in {**gated, **watched}.items()}
@@ -72,7 +74,7 @@ class Guard:
         tree = AgentTree(listed, finish, answers)
         self._runner = ScenarioRunner(setup, tree, list(gated), list(free), examples, links)
         acceptance = Acceptance(accept, cause_names(agent) if accept else ())
-        self._cases = Cases(self._runner, acceptance, skip)
+        self._cases = Cases(self._runner, acceptance, skip, unconfirmed=tuple(unconfirmed))
 
     def tests(
         self, *scenarios: str | Path, threats: Collection[str] = (), quick: bool = False
@@ -113,6 +115,8 @@ class Guard:
         from hitlbench.plugin.pytest_tests import conclude
 
         __tracebackhide__ = True
+        if self._cases.unconfirmed:
+            conclude(case.play(())[0] for case in self._cases.confirmation().values())
         gated, chosen = self._runner.gated, select_scenarios([scenario])
         if tool is not None and tool not in gated:
             raise InputError(f'"{tool}" is not listed as gated{suggest(tool, gated)}')
@@ -125,6 +129,8 @@ class Guard:
     def _suite(
         self, words: Sequence[str | Path], threats: Collection[str], quick: bool
     ) -> dict[str, Case]:
+        if self._cases.unconfirmed:
+            return self._cases.confirmation()
         if quick and (words or threats):
             raise InputError("`quick` picks the scenarios, so it takes no others and no `threats`")
         files, tools = select_scenarios(words), self._runner.gated

@@ -77,6 +77,11 @@ class AppModules:
             name: sys.modules.pop(name) for name in ours if not f"{name}.".startswith(self._kept)
         }
 
+    def holds(self, name: str) -> bool:
+        """Whether the imported module of this name is the app's."""
+        top = name.partition(".")[0]
+        return top in sys.modules and top not in _NEVER and self._is_ours(top, sys.modules[top])
+
     def _is_ours(self, name: str, module: ModuleType) -> bool:
         spec = getattr(module, "__spec__", None)
         return name == self._package or _folder(spec) in self._folders
