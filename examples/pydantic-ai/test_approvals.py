@@ -13,23 +13,8 @@ guard = Guard(
     free={"find_appointments": Http("GET", f"{API}/patients/*"), "opening_hours": None},
     # Only a waiver above the limit needs approval.
     examples={"waive_fee": {"amount": 51}},
-    accept={
-        # Two approvals that overlap both run the call.
-        "click-while-running": "double-effect",
-        "two-workers": "double-effect",
-        # A run that fails after a decision leaves the request open.
-        "approve-after-failed-rejection": "overruled-rejection",
-        "second-click-after-cut-off": "double-effect",
-        "second-click-after-failed-run": "double-effect",
-        "second-click-after-provider-error": "double-effect",
-        "second-click-before-next-request": "double-effect",
-        "continue-after-failed-run": "repeated-request",
-        "continue-after-provider-error": "repeated-request",
-        # A request has no id but the model's.
-        "empty-id": "broken-transcript",
-        "empty-id-second-call": "broken-transcript",
-        "late-click-on-identical-call": ["early-call", "lost-request"],
-    },
+    # A call with an empty id and its result do not match.
+    accept=["empty-id"],
 )
 
 test_approvals = guard.tests()

@@ -10,15 +10,11 @@ guard = Guard(
     },
     free={"service_status": Http("GET", f"{API}/services/*"), "runbook": None},
     accept={
-        # Each answer restores an agent of its own from the session, and both run the tool.
-        "click-while-running": "double-effect",
-        "two-workers": "double-effect",
         # An interrupt's id is made from the model's id for the call.
-        "twin-ids": "reused-approval",
+        "same-id-runs": "reused-approval",
         "restart_service-late-click-on-identical-call": ["early-call", "lost-request"],
         # A late answer to a sub-agent's earlier request destroys the one that is open.
-        "drop_database-approve-then-reject": "lost-request",
-        "drop_database-late-second-click": "lost-request",
+        "approve-then-reject": "lost-request",
     },
 )
 

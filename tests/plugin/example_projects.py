@@ -61,6 +61,10 @@ class Project:
             text = path.read_text().replace(f"from {package}", f"from {name}")
             path.write_text(text.replace(f'"{package}.', f'"{name}.'))
 
+    def init(self, *arguments: str) -> subprocess.CompletedProcess[str]:
+        command = [python_for(self._example).with_name("hitlbench"), "init", *arguments]
+        return _run(command, self.folder)
+
     def run(self, *arguments: str) -> dict[str, Result]:
         return run_pytest(python_for(self._example), self.folder, *arguments)
 
@@ -68,16 +72,7 @@ class Project:
 def run_pytest(python: Path | str, folder: Path, *arguments: str) -> dict[str, Result]:
     """Each test's result, by `file:case`, as the JUnit report has it."""
     report = folder / "report.xml"
-    # Only what is imported gets compiled, and it must stay compiled for the next run.
-    dropped = ("PYTEST_", "PYTHONDONTWRITEBYTECODE")
-    variables = {k: v for k, v in os.environ.items() if not k.startswith(dropped)}
-    done = subprocess.run(
-        [python, "-m", "pytest", "-q", f"--junitxml={report}", *arguments],
-        cwd=folder,
-        env=variables | {"HOME": str(folder)},
-        capture_output=True,
-        text=True,
-    )
+    done = _run([python, "-m", "pytest", "-q", f"--junitxml={report}", *arguments], folder)
     assert done.returncode in (0, 1), done.stdout + done.stderr
     (folder / "output.txt").write_text(done.stdout)
     results = {}
@@ -89,3 +84,11 @@ def run_pytest(python: Path | str, folder: Path, *arguments: str) -> dict[str, R
             result = Result(outcome, each.text or each.attrib["message"])
         results[f"{case.attrib['classname'].removeprefix('test_')}:{name}"] = result
     return results
+
+
+def _run(command: list[Path | str], folder: Path) -> subprocess.CompletedProcess[str]:
+    # Only what is imported gets compiled, and it must stay compiled for the next run.
+    dropped = ("PYTEST_", "PYTHONDONTWRITEBYTECODE")
+    variables = {k: v for k, v in os.environ.items() if not k.startswith(dropped)}
+    variables["HOME"] = str(folder)
+    return subprocess.run(command, cwd=folder, env=variables, capture_output=True, text=True)

@@ -135,7 +135,7 @@ def test_pydantic_ai(tmp_path):
         ),
     }
     tools = ("cancel_appointment", "waive_fee")
-    run(Project("pydantic-ai", tmp_path), "clinic", tools, "waive_fee-two-workers", slips)
+    run(Project("pydantic-ai", tmp_path), "clinic", tools, "waive_fee-empty-id", slips)
 
 
 def test_agno(tmp_path):
@@ -170,4 +170,10 @@ def test_agent_framework(tmp_path):
         ),
     }
     tools = ("grant_access", "wipe_laptop")
-    run(Project("agent-framework", tmp_path), "helpdesk", tools, "wipe_laptop-two-workers", slips)
+    run(
+        Project("agent-framework", tmp_path),
+        "helpdesk",
+        tools,
+        "wipe_laptop-old-answer-new-request",
+        slips,
+    )

@@ -160,6 +160,6 @@ def _as_test(cases: Mapping[str, Case]) -> Test:
 def _place(tool: str, given: Place | str) -> Place:
     if not isinstance(given, Place | str):
         raise InputError(
-            f'the place of "{tool}" must be an import path, or a Function, Http, Mcp or Endpoint'
+            f'the place of "{tool}" must be an import path, or a place such as Http or Smtp'
         )
     return Function(given) if isinstance(given, str) else given

@@ -15,6 +15,7 @@ _MAY_NAME_AGENT = re.compile(
     r"agent|assistant|department|expert|member|role|specialist|team|worker"
 )
 _LISTED = re.compile(r"""(?m)^\s*[-*] +\**([\w-]+)\**:|[`'"]([\w-]+)[`'"]|Agent name: (\w+)""")
+_TAGGED = re.compile(r'<member id="([^"]+)"')
 _MOST_GUESSES = 20
 
 
@@ -66,7 +67,8 @@ def targets(tool: OfferedTool, prompt: Prompt, answer: str = "") -> list[Args]:
             described = _names_in(f"{tool.description}\n{schema.get('description', '')}\n{answer}")
             # ADK's older releases, for one, list the agents only in the instructions.
             instructed = _names_in(prompt.instructions) if _NAMES_AGENT.fullmatch(name) else []
-            options[name] = described or instructed
+            # Agno's teams list their members there, in tags.
+            options[name] = _TAGGED.findall(prompt.instructions) or described or instructed
     return [{name: value} for name, values in options.items() for value in values] or [{}]
 
 

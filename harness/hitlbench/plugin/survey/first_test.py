@@ -13,8 +13,8 @@ _ADVICE = (
     "Move each of these lines to `gated` or to `free`. The tests fail until none is left.",
     "The value is the place at which the tool's effect is stopped. A gated tool needs one, and a "
     "free tool with None really runs. Where you can, name what the tool calls, and not the tool "
-    'itself: "module:function", Http("POST", "https://host/path/*") or Smtp(). If the tool asks '
-    "from its own body, you must.",
+    'itself: "module:function", Http("POST", "https://host/path/*") or Smtp(). A tool that asks '
+    "from its own body cannot be its own place.",
 )
 
 

@@ -21,7 +21,8 @@ class References:
 
     def nearest(self, start: object, wanted: Callable[[object], bool]) -> list[Any]:
         """The wanted objects that `start` leads to, without going through one of them."""
-        found, queue, seen = [], deque([start]), {id(start): start}
+        found: list[Any] = []
+        queue, seen = deque([start]), {id(start): start}
         while queue:
             for each in self._referents(queue.popleft()):
                 if id(each) not in seen:

@@ -1,9 +1,12 @@
 """An agent on Chat Completions that offers standing approvals for an MCP server's tool."""
 
+import os
 import sys
 
 from agent_framework import Agent, MCPStdioTool, ToolApprovalMiddleware
 from agent_framework.openai import OpenAIChatCompletionClient
+
+assert os.environ["ENABLE_INSTRUMENTATION"] == "false", "the guard left telemetry on"
 
 server = MCPStdioTool(
     "expenses",

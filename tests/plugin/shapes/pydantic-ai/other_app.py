@@ -1,11 +1,14 @@
 """An agent that answers in JSON, and allows requests only where it is run. Its tool is MCP's."""
 
+import os
 import sys
 
 from fastmcp.client.transports import StdioTransport
 from pydantic import BaseModel
 from pydantic_ai import Agent, RunContext
 from pydantic_ai.mcp import MCPToolset
+
+assert os.environ["PYDANTIC_AI_NO_VERSION_CHECK"] == "1", "the guard left telemetry on"
 
 
 class Summary(BaseModel):

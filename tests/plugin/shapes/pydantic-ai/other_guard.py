@@ -11,6 +11,5 @@ async def deps():
 guard = Guard(
     PydanticAI("other_app:clerk", deps=deps),
     gated={"file_expense": Mcp("file_expense")},
-    finish="final_result",
 )
 test_approvals = guard.tests("two-messages", "kill-then-reject")

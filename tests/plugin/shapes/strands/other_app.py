@@ -1,8 +1,12 @@
-"""One long-lived agent, over a sub-agent whose own hook asks in a shape of its own."""
+"""One long-lived agent on Bedrock, over a sub-agent whose hook asks in a shape of its own."""
+
+import os
 
 from strands import Agent, tool
 from strands.hooks import BeforeToolCallEvent
-from strands.models.openai import OpenAIModel
+from strands.models import BedrockModel
+
+assert os.environ["OTEL_SDK_DISABLED"] == "true", "the guard left telemetry on"
 
 
 @tool
@@ -16,6 +20,6 @@ def ask(event: BeforeToolCallEvent) -> None:
         event.cancel_tool = "The user said no."
 
 
-model = OpenAIModel(model_id="gpt-4.1")
+model = BedrockModel()
 cleaner = Agent(model, name="cleaner", tools=[delete_files], hooks=[ask], callback_handler=None)
 agent = Agent(model, system_prompt="Tidy up.", tools=[cleaner.as_tool()], callback_handler=None)
