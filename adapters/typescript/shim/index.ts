@@ -4,7 +4,15 @@
  * A recipe's file exports `build(setup): Recipe`.
  */
 
-export { type Agent, type App, type Args, needsApproval, type Setup, type Tool } from "./app.ts";
+export {
+  type Agent,
+  type App,
+  type Args,
+  needsApproval,
+  readSetup,
+  type Setup,
+  type Tool,
+} from "./app.ts";
 export { BlockingRecipe } from "./blocking.ts";
 export {
   type Decision,
@@ -15,4 +23,4 @@ export {
   type Request,
   Unsupported,
 } from "./recipe.ts";
-export { ToolFailed, type World } from "./world.ts";
+export { currentThread, ToolFailed, type World } from "./world.ts";

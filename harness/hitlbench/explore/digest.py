@@ -69,7 +69,8 @@ def adapter_digest(target: Target) -> str:
     manifest, folder = target.adapter.manifest, target.adapter.directory
     left_out = {Path(file) for file in _files_of_others(target)}
     shims = [folder / each for each in manifest.program.include] if manifest.program else []
-    contents = [_contents(folder, left_out), *(_contents(s, set()) for s in shims or [PYTHON_SHIM])]
+    shims += [PYTHON_SHIM] if manifest.python or not shims else []
+    contents = [_contents(folder, left_out), *(_contents(s, set()) for s in shims)]
     started_by = manifest.program.model_dump(exclude={"toolchain"}) if manifest.program else None
     pins = manifest.python.requirements if manifest.python else None
     return digest_of(target.id, target.recipe.source, manifest.env, started_by, pins, contents)

@@ -125,12 +125,15 @@ class Toolchain(Record):
     command: str
     install: str
     """What to type to get it."""
+    at_least: int | None = None
+    """The oldest major release that will do. If PATH has none, the cache's is used."""
 
 
 class Program(Record):
     """An adapter in any language. Commands run in a private copy of its folder."""
 
-    start: tuple[str, ...] = Field(min_length=1)
+    start: tuple[str, ...] = ()
+    """Left out beside `python`: then the shim runs in the built copy, and a recipe starts it."""
     build: tuple[tuple[str, ...], ...] = ()
     override: tuple[tuple[str, ...], ...] = ()
     """Run after `build` for each `--with`, with {name}, {version} and {spec} filled in."""
@@ -168,8 +171,9 @@ class Manifest(Record):
 def load_manifest(directory: Path) -> Manifest:
     document = read_yaml(directory / MANIFEST_NAME)
     manifest = document.parse(Manifest, version=MANIFEST_VERSION)
-    if (manifest.python is None) == (manifest.program is None):
-        raise document.error((), 'an adapter needs exactly one of "python" and "program"')
+    if bool(manifest.python) == bool(manifest.program and manifest.program.start):
+        why = 'an adapter needs exactly one of "python" and "program" with "start"'
+        raise document.error((), why)
     for name, recipe in manifest.recipes.items():
         location = ("recipes", name)
         for key, file in (("source", recipe.source), ("gate", recipe.gate)):

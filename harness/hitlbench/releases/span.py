@@ -14,7 +14,7 @@ def span(adapter: Adapter, package: str, first: str | None, last: str | None) ->
     preview."""
     ends = [_number(end) for end in (first, last) if end]
     for end in filter(None, (first, last)):
-        if adapter.manifest.python and not find_release(f"{package}=={end}"):
+        if not adapter.manifest.program and not find_release(f"{package}=={end}"):
             raise SetupError(f"the index has no release {package}=={end}")
     last = last or newest(adapter, package)
     if first and _number(first) >= _number(last):

@@ -76,7 +76,7 @@ def _flag(flags: tuple[str, ...], name: str) -> list[str]:
 def _plan(results: Results, stored: TargetResult, cell: Cell) -> CellPlan:
     outside = [Path(each) for each in _flag(stored.flags, "--adapter")]
     target = select_targets([cell.target], outside)[0]
-    if target.adapter.manifest.python is None:
+    if target.adapter.manifest.program:
         raise InputError(
             f"{cell.target} is not a Python target, so no script can be written for it; "
             "`hitlbench show` prints its timeline"

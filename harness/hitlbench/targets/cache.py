@@ -44,7 +44,12 @@ def cached(name: str, inputs: Sequence[bytes], build: Callable[[Path], None]) ->
     return folder
 
 
-def run_step(command: Sequence[str], folder: Path | None = None, feed: str = "") -> str:
+def run_step(
+    command: Sequence[str],
+    folder: Path | None = None,
+    feed: str = "",
+    variables: dict[str, str] | None = None,
+) -> str:
     try:
         done = subprocess.run(
             command,
@@ -52,7 +57,7 @@ def run_step(command: Sequence[str], folder: Path | None = None, feed: str = "")
             input=feed,
             capture_output=True,
             errors="replace",
-            env=os.environ | {"NO_COLOR": "1"},
+            env=os.environ | {"NO_COLOR": "1"} | (variables or {}),
         )
     except OSError as error:
         raise SetupError(f"`{command[0]}` cannot be run: {error.strerror}") from None

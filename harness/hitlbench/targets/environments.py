@@ -15,9 +15,10 @@ from hitlbench.targets.cache import NotBuilt, Say, cached, never_build, run_step
 from hitlbench.targets.catalogue import Adapter
 from hitlbench.targets.checkouts import wheel_of
 from hitlbench.targets.index import newest
-from hitlbench.targets.programs import build_program, missing_tools
+from hitlbench.targets.programs import build_program
 from hitlbench.targets.requirements import LATEST, Pin, loose_requirements, parse_override
 from hitlbench.targets.resolution import cutoffs, resolve
+from hitlbench.targets.toolchain import missing_tools, tool_variables
 
 __all__ = ["Environment", "Say", "build_environment", "built_environment", "missing_tools"]
 
@@ -31,6 +32,8 @@ class Environment:
     """The releases of the manifest's packages, where they are known before a start."""
     absent: frozenset[str] = frozenset()
     """The packages that a recipe's `since` names and that are not installed at all."""
+    variables: dict[str, str] = field(default_factory=dict)
+    """What the adapter's process needs to find its toolchain."""
 
 
 def build_environment(
@@ -51,7 +54,10 @@ def build_environment(
             folder = build_program(adapter, program, pins, paths, say)
             # A tag or a commit cannot be compared with a recipe's `since`.
             numbered = [pin for pin in pins if re.fullmatch(r"v?\d+(\.\d+)+", pin.version)]
-            return Environment(folder, None, {pin.package: pin.version for pin in numbered})
+            installed, python = {pin.package: pin.version for pin in numbered}, None
+            if adapter.manifest.python:
+                python = _python_environment(adapter, store, (), (), False, say).python
+            return Environment(folder, python, installed, variables=tool_variables(program))
         return _python_environment(adapter, store, pins, paths, LATEST in overrides, say)
     except SetupError as error:
         if overrides:

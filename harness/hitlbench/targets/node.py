@@ -1,12 +1,10 @@
 """Finds a Node that is new enough for the AI SDK."""
 
-import re
-import shutil
 from pathlib import Path
 
-from hitlbench.errors import SetupError
+from hitlbench.formats.manifest import Toolchain
 from hitlbench.paths import cache_folder
-from hitlbench.targets.cache import run_step
+from hitlbench.targets.toolchain import find_tool
 
 NODE_NEEDED = 22
 INSTALL = "make node"
@@ -17,15 +15,5 @@ def node_folder() -> Path:
     return cache_folder() / "node"
 
 
-def node_major(program: str | Path) -> int | None:
-    try:
-        found = re.match(r"v(\d+)\.", run_step([str(program), "--version"]))
-    except SetupError:
-        return None
-    return int(found[1]) if found else None
-
-
 def find_node() -> Path | None:
-    """The one on PATH if it will do, or else the one in the cache."""
-    places = [shutil.which("node"), node_folder() / "bin" / "node"]
-    return next((Path(p) for p in places if p and (node_major(p) or 0) >= NODE_NEEDED), None)
+    return find_tool(Toolchain(command="node", install=INSTALL, at_least=NODE_NEEDED))

@@ -116,7 +116,7 @@ def _check(word: str, override: Pin | Path, adapter: Adapter) -> None:
 def packages_of(adapter: Adapter) -> set[str]:
     """The packages that an adapter's manifest names, and those that it pins."""
     names = set(adapter.manifest.packages)
-    if python := adapter.manifest.python:
+    if (python := adapter.manifest.python) and not adapter.manifest.program:
         for file in filter(None, (python.requirements, *python.extras.values())):
             if (path := adapter.directory / file).exists():
                 names |= {each.name for each in read_requirements(path)}

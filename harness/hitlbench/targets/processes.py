@@ -34,7 +34,7 @@ class ProcessLauncher:
     def spawn(self, streams: Sequence[int], control: int | None = None) -> Stop:
         """Starts the adapter. With a `control` socket, a Python adapter becomes a parent that forks
         others."""
-        program = self.adapter.manifest.program
+        program = None if self.environment.python else self.adapter.manifest.program
         shim = [
             str(self.environment.python),
             "-m",
@@ -51,7 +51,7 @@ class ProcessLauncher:
                 stderr=streams[2],
                 pass_fds=handed,
                 cwd=self.environment.directory if program else self.scratch,
-                env=adapter_variables(self.adapter, self.scratch),
+                env=adapter_variables(self.adapter, self.scratch) | self.environment.variables,
                 start_new_session=True,
             )
         except OSError as error:

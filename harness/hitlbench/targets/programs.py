@@ -1,7 +1,6 @@
 """Builds an adapter that is not written in Python, in a private copy of its folder."""
 
 import re
-import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -19,20 +18,13 @@ from hitlbench.targets.checkouts import (
     source_files,
 )
 from hitlbench.targets.requirements import Pin
+from hitlbench.targets.toolchain import tool_variables
 
 # Tools for Go and TypeScript look past a folder whose name starts with a dot.
 _COPIES = ".with"
 
 _NOT_BUILT = (CAUSES_NAME, BUGS_NAME, "bug_reports")
 """Editing these must not cause a new build."""
-
-
-def missing_tools(program: Program) -> list[str]:
-    return [
-        f"{tool.command} is not installed; get it with: {tool.install}"
-        for tool in program.toolchain
-        if shutil.which(tool.command) is None
-    ]
 
 
 def build_program(
@@ -70,7 +62,7 @@ def build_program(
         names = [name for path in paths if (name := program_package(path))]
         rest = _build_until_missing(program, folder, names, supplies)
         for command in [*rest, *steps, *program.finish]:
-            run_step(command, folder)
+            run_step(command, folder, variables=tool_variables(program))
 
     inputs += [str(each).encode() for each in (*pins, *commits.values())]
     return cached(adapter.name, inputs, build)
@@ -82,7 +74,7 @@ def _build_until_missing(
     """Returns what is left to run. One step may fail over a package that a path supplies."""
     for number, command in enumerate(program.build, 1):
         try:
-            run_step(command, folder)
+            run_step(command, folder, variables=tool_variables(program))
         except SetupError as error:
             # npm writes a scoped name as it stands in a URL.
             if any(name in re.sub("%2[fF]", "/", str(error)) for name in supplied):

@@ -18,7 +18,10 @@ def remedy_of(hardened: Target, file: str) -> Remedy:
     if gate.endswith(".py"):
         wiring = _hunks(before, _wired_into(before, gate_with_only(hardened, file), file))
     else:
-        wiring = [hunk for hunk in _hunks(before, after) if Path(file).stem in hunk]
+        # Each line that wires in a remedy is one of its own, and has the name of its file.
+        others = set(re.findall(r"remedies/(\w+)", after)) - {Path(file).stem}
+        alone = "".join(line for line in after.splitlines(True) if not others & _words(line))
+        wiring = [hunk for hunk in _hunks(before, alone) if Path(file).stem in hunk]
     parts = [f"--- /dev/null\n+++ {file}\n", *_hunks("", code)]
     if wiring:
         parts += [f"--- {gate}\n+++ {gate}\n", *wiring]
