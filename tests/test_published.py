@@ -70,9 +70,9 @@ def test_a_main_frameworks_hardened_recipe_is_unsafe_under_no_threat(published):
 
 
 def test_every_unsafe_finding_of_a_main_framework_has_a_remedy(published):
-    main = {adapter.name for adapter in bundled_adapters() if adapter.manifest.role == "main"}
+    main = {t.id for a in bundled_adapters() if a.manifest.role == "main" for t in a.targets}
     rows = [row for finding in findings(published) for row in finding.rows if row.grade == "unsafe"]
-    own = [row for row in rows if row.target.id.partition("/")[0] in main]
+    own = [row for row in rows if row.target.id in main]
     assert len(own) > 10
     assert [(row.target.id, row.title) for row in own if row.remedy is None] == []
 
@@ -165,17 +165,19 @@ def test_the_docs_are_drawn_from_it(published):
 
 
 @pytest.mark.parametrize(
-    "adapter", [a.name for a in bundled_adapters() if a.manifest.role == "further"]
+    "adapter",
+    [a for a in bundled_adapters() if a.manifest.role == "further"],
+    ids=lambda adapter: adapter.label,
 )
 def test_a_further_framework_still_gives_the_published_verdicts(published, adapter, tmp_path):
     """CI holds the main frameworks' whole run to the published one; these get a sample."""
-    if any(t.overrides for t in published.targets if t.id.startswith(f"{adapter}/")):
+    ids = [target.id for target in adapter.targets]
+    if any(t.overrides for t in published.targets if t.id in ids):
         pytest.skip("it was published from a build that its user has to supply")
     sample = ("approve", "reused-id", "kill-then-approve", "click-while-running")
     flags = [word for name in sample for word in ("--scenario", name)]
-    done = hitlbench(
-        "run", "--target", adapter, *flags, "--baseline", ROOT / "reports", "--out", tmp_path
-    )
+    flags += [word for name in ids for word in ("--target", name)]
+    done = hitlbench("run", *flags, "--baseline", ROOT / "reports", "--out", tmp_path)
     if "is not installed; get it with" in done.stdout:
         pytest.skip(results_in(tmp_path)["not_run"][0]["why"])
     assert done.returncode == 0, done.stdout

@@ -12,6 +12,7 @@ _DATA = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parents[
 ADAPTERS = _DATA / "adapters"
 SCENARIOS = _DATA / "scenarios"
 PYTHON_SHIM = ADAPTERS / "python"
+PROTOCOL_CLIENTS = ADAPTERS / "clients"
 
 
 def cache_folder() -> Path:

@@ -7,6 +7,8 @@ from hitlbench.paths import ADAPTERS, SCENARIOS
 
 YAML_ENDINGS = (".yaml", ".yml")
 MANIFEST_NAME = "adapter.yaml"
+SERVERS_FOLDER = "servers"
+"""In a framework's folder, a second adapter of the same name, with the recipes on its servers."""
 ROLE_ORDER = ("main", "further", "control")
 
 
@@ -32,4 +34,5 @@ def bundled_scenarios() -> dict[str, Path]:
 
 
 def bundled_manifests() -> list[Path]:
-    return sorted(ADAPTERS.glob(f"*/{MANIFEST_NAME}"))
+    folders = ("*", f"*/{SERVERS_FOLDER}")
+    return sorted(path for each in folders for path in ADAPTERS.glob(f"{each}/{MANIFEST_NAME}"))

@@ -100,6 +100,9 @@ class Recipe(Record):
     """The adapter's shapes that apply; all of them if absent."""
     stores: tuple[StoreKind, ...] = ("sqlite",)
     """`sqlite` stands for the default store, whatever file or memory that is."""
+    streams: tuple[bool, ...] = Field(default=(False, True), min_length=1)
+    """The settings of `--stream` that are played. Name only `false` if the other would be the same
+    cells, as on a server that always streams. Scenarios about streaming are played all the same."""
     since: dict[str, str] = {}
     """The first release of each package in which the recipe exists."""
     claims: dict[Feature, Claim] = {}

@@ -21,12 +21,13 @@ def module_name(file: str) -> str:
 def adapter_files(target: Target) -> dict[str, str]:
     """The files that the recipe runs on. The text of each by its path in the adapter's folder, the
     gate's first."""
-    folder, recipe = target.adapter.directory, target.recipe
+    folders, recipe = [target.adapter.directory, *target.adapter.borrowed], target.recipe
     files: dict[str, str] = {}
     due = [file for file in (recipe.gate, recipe.source) if file]
     for file in due:
-        if file not in files and (folder / file).is_file():
-            files[file], tree = _read(folder / file)
+        found = [folder / file for folder in folders if (folder / file).is_file()]
+        if file not in files and found:
+            files[file], tree = _read(found[0])
             for module in (module_name(file), *_imported(tree, file)):
                 path = PurePosixPath(*module.split("."))
                 due += [

@@ -56,6 +56,7 @@ class Coverage:
         return (
             cell.shape not in target.shapes
             or cell.store not in target.recipe.stores
+            or cell.stream not in target.recipe.streams
             or cell.variation not in (None, *target.recipe.variations)
             or cell.wire not in (None, *target.wires)
             or not (shard or _leaves_out_more(selection, self._before.selection))

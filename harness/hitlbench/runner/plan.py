@@ -129,12 +129,13 @@ def _settings_of(
     ]
     stores = [store for store in settings.stores if store in target.recipe.stores]
     shapes = [shape for shape in target.shapes if shape in settings.shapes or not settings.shapes]
+    streams = [stream for stream in settings.streams if stream in target.recipe.streams]
     wires = wires_of(target, settings.wires)
     for wire, variation, store, stream, shape in product(
-        wires, variations, stores, settings.streams, shapes
+        wires, variations, stores, streams, shapes
     ):
         departures = (variation != variations[0]) + (store != stores[0])
-        departures += (stream != settings.streams[0]) + (wire != wires[0])
+        departures += (stream != streams[0]) + (wire != wires[0])
         lean = departures == 0 or (departures == 1 and shape == shapes[0])
         if (settings.crossed or lean) and not (wire and store != "sqlite"):
             yield shape, stream, store, variation, wire

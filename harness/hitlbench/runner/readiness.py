@@ -22,17 +22,17 @@ class Readiness:
 def adapter_readiness(adapter: Adapter) -> Readiness:
     program = adapter.manifest.program
     if program and (missing := missing_tools(program)):
-        return Readiness(adapter.name, "missing", "; ".join(missing))
+        return Readiness(adapter.label, "missing", "; ".join(missing))
     try:
         environment = built_environment(adapter)
     except SetupError as error:
-        return Readiness(adapter.name, "unusable", str(error))
+        return Readiness(adapter.label, "unusable", str(error))
     tools = ", ".join(tool.command for tool in program.toolchain) if program else "Python"
     if environment is None:
         using = f" with {tools}" if tools else ""
-        return Readiness(adapter.name, "not built", f"a run will try to build it{using}")
+        return Readiness(adapter.label, "not built", f"a run will try to build it{using}")
     releases = [f"{name} {release}" for name, release in environment.installed.items()]
-    return Readiness(adapter.name, "ready", ", ".join(filter(None, [tools, *releases[:1]])))
+    return Readiness(adapter.label, "ready", ", ".join(filter(None, [tools, *releases[:1]])))
 
 
 def store_readiness() -> list[Readiness]:

@@ -221,8 +221,6 @@ class Run:
             wires=adapter.manifest.wires,
             code=(adapter.directory / target.gate).read_text("utf-8", "replace"),
             overrides=overrides,
-            flags=()
-            if adapter.directory.parent == ADAPTERS
-            else ("--adapter", str(adapter.directory)),
+            flags=() if adapter.home.parent == ADAPTERS else ("--adapter", str(adapter.directory)),
             **known,
         )

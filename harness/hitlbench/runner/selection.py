@@ -7,7 +7,7 @@ from hitlbench.formats.bundled import bundled_manifests, bundled_scenarios
 from hitlbench.formats.results import Choice, ScenarioInfo, Selection
 from hitlbench.formats.scenario_threats import threats_of
 from hitlbench.formats.suite import ScenarioFile
-from hitlbench.paths import SCENARIOS
+from hitlbench.paths import ADAPTERS, SCENARIOS
 from hitlbench.targets.catalogue import Target
 
 
@@ -24,7 +24,10 @@ def selection_of(
         or not choice.targets
         or (choice.everything and adapter.manifest.role != "control")
     ]
-    bundled = tuple(path.parent.name for path in bundled_manifests())
+    namesakes = [*whole, *(servers for adapter in whole for servers in adapter.servers)]
+    ids = [target.id for target in targets]
+    left_out = dict.fromkeys(t.id for each in namesakes for t in each.targets if t.id not in ids)
+    bundled = tuple(dict.fromkeys(p.relative_to(ADAPTERS).parts[0] for p in bundled_manifests()))
     suite = bundled_scenarios()
     homes = {path.parent.name: path.parent for path in suite.values()}
     named = [word for word in choice.scenarios if word not in suite]
@@ -36,9 +39,9 @@ def selection_of(
     ]
     return Selection(
         choice=choice,
-        targets=tuple(target.id for target in targets),
-        frameworks=tuple(adapter.name for adapter in whole),
-        other_targets=tuple(t.id for each in whole for t in each.targets if t not in targets),
+        targets=tuple(ids),
+        frameworks=tuple(dict.fromkeys(adapter.name for adapter in whole)),
+        other_targets=tuple(left_out),
         other_frameworks=bundled if choice.everything or not (choice.targets or outside) else None,
         scenarios=tuple(scenarios),
         families=tuple(families),

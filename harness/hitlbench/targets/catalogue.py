@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from hitlbench.errors import InputError, suggest
-from hitlbench.formats.bundled import ROLE_ORDER, bundled_manifests
+from hitlbench.formats.bundled import MANIFEST_NAME, ROLE_ORDER, SERVERS_FOLDER, bundled_manifests
 from hitlbench.formats.manifest import OPT_IN, Claim, Feature, Manifest, Recipe, load_manifest
 from hitlbench.formats.protocol import WireName
+from hitlbench.paths import PROTOCOL_CLIENTS
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +23,29 @@ class Adapter:
     @property
     def name(self) -> str:
         return self.manifest.name
+
+    @property
+    def home(self) -> Path:
+        """The framework's folder. That of its servers' adapter is inside it."""
+        above = self.directory.parent
+        inner = self.directory.name == SERVERS_FOLDER and (above / MANIFEST_NAME).is_file()
+        return above if inner else self.directory
+
+    @property
+    def label(self) -> str:
+        """Tells a framework's two adapters apart."""
+        return self.name if self.home == self.directory else f"{self.name}/{SERVERS_FOLDER}"
+
+    @property
+    def servers(self) -> list["Adapter"]:
+        return [
+            Adapter.at(m.parent) for m in self.directory.glob(f"{SERVERS_FOLDER}/{MANIFEST_NAME}")
+        ]
+
+    @property
+    def borrowed(self) -> list[Path]:
+        """The folders that a Python recipe may import from, beside its own and the shim's."""
+        return [PROTOCOL_CLIENTS, *({self.home} - {self.directory})]
 
     @property
     def targets(self) -> list["Target"]:
@@ -79,7 +103,7 @@ class Target:
 
 def bundled_adapters(names: Iterable[str] | None = None) -> list[Adapter]:
     """The bundled adapters. Main frameworks first and controls last. A folder is named as its
-    adapter is."""
+    adapter is, so a name leaves out the framework's servers."""
     folders = [path.parent for path in bundled_manifests()]
     wanted = None if names is None else set(names)
     if wanted is not None and wanted <= {folder.name for folder in folders}:
@@ -99,8 +123,12 @@ def select_targets(
         raise InputError("two of the adapters given have the same name")
     named = {word.partition("/")[0] for word in words} - names
     bundled = bundled_adapters(named if (words or own) and not everything else None)
+    if any("/" in word for word in words):
+        listed = {adapter.directory for adapter in bundled}
+        bundled += [s for adapter in bundled for s in adapter.servers if s.directory not in listed]
     adapters = own + [adapter for adapter in bundled if adapter.name not in names]
-    known = {adapter.name: adapter.targets for adapter in adapters}
+    # A framework's servers come after it, and are selected one by one.
+    known = {adapter.name: adapter.targets for adapter in reversed(adapters)}
     known |= {target.id: [target] for adapter in adapters for target in adapter.targets}
     for word in words:
         if word not in known:

@@ -21,7 +21,9 @@ class Known(TypedDict):
 def known_of(target: Target) -> Known:
     folder = target.adapter.directory
     causes = tuple(cause for cause in load_causes(folder) if target.name in cause.recipes)
-    hardened = next((each for each in target.adapter.targets if each.recipe.hardens), target)
+    mended = [each for each in target.adapter.targets if each.recipe.hardens]
+    own = [each for each in mended if target.name in (each.name, each.recipe.hardens)]
+    hardened = [*own, *mended, target][0]
     return Known(
         causes=causes,
         remedies={c.mended_by: remedy_of(hardened, c.mended_by) for c in causes if c.mended_by},

@@ -74,7 +74,7 @@ def adapter_variables(adapter: Adapter, scratch: Path) -> dict[str, str]:
         "NO_PROXY": "*",
         "DO_NOT_TRACK": "1",
         "SSL_CERT_FILE": str(_UNUSED_ROOT),
-        "PYTHONPATH": str(PYTHON_SHIM),
+        "PYTHONPATH": os.pathsep.join(map(str, [PYTHON_SHIM, *adapter.borrowed])),
         "PYTHONUTF8": "1",
     }
     return inherited | fixed | adapter.manifest.env

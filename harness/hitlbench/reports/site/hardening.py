@@ -37,10 +37,15 @@ def mendings(results: Results, index: FindingIndex) -> list[Mending]:
 
 
 def hardened_form(results: Results, target: TargetResult) -> TargetResult | None:
-    """The hardened recipe of the target's framework, unless the target is one."""
-    siblings = (each for each in results.targets if folder_of(each.id) == folder_of(target.id))
-    hardened = next((each for each in siblings if each.recipe.hardens), None)
-    return None if target.recipe.hardens else hardened
+    """The recipe that hardens the target, or else another of its adapter, unless it is one."""
+    mended = [t for t in results.targets if t.recipe.hardens and _code_of(t) == _code_of(target)]
+    own = [each for each in mended if each.recipe.hardens == target.id.partition("/")[2]]
+    return None if target.recipe.hardens else next(iter([*own, *mended]), None)
+
+
+def _code_of(target: TargetResult) -> tuple[str, str]:
+    """A framework's servers have its name, and a package of their own."""
+    return folder_of(target.id), target.recipe.source.rpartition("/")[0]
 
 
 def length(code: str) -> int:
