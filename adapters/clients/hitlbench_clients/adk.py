@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from urllib.parse import quote
 
-from hitlbench_shim import Decision, Request
+from hitlbench_shim import Decision, Refused, Request
 
 from .client import Json, Page, Protocol, new_id, the_only, verdict
 from .connection import Connection, ServerError
@@ -64,6 +64,11 @@ class AdkApi(Protocol):
                 raise
             return {}
 
+    async def recover(self, server: Connection, thread: str, page: Page) -> None:
+        if not (events := (await self.load(server, thread)).get("events")):
+            raise Refused("there is no invocation to resume")
+        await self._post(server, thread, {"invocationId": events[-1]["invocationId"]})
+
     async def _app(self, server: Connection) -> str:
         return self.agent or the_only("app", await server.json("GET", "/list-apps"))
 
@@ -72,8 +77,11 @@ class AdkApi(Protocol):
         return f"/apps/{quote(await self._app(server), safe='')}/users/{user}/sessions"
 
     async def _run(self, server: Connection, thread: str, parts: list[Json]) -> None:
+        await self._post(server, thread, {"newMessage": {"role": "user", "parts": parts}})
+
+    async def _post(self, server: Connection, thread: str, more: Json) -> None:
         body = {"userId": _USER, **self.body, "appName": await self._app(server)}
-        body |= {"sessionId": thread, "newMessage": {"role": "user", "parts": parts}}
+        body |= {"sessionId": thread, **more}
         events = [event async for _, event in server.events("/run_sse", json=body)]
         if events and (error := events[-1].get("error") or events[-1].get("errorMessage")):
             raise ServerError(str(error))

@@ -61,6 +61,12 @@ class AgUi(Interrupting):
             more = {"resume": entries}
         await self._run(server, thread, page, more)
 
+    async def recover(self, server: Connection, thread: str, page: Page) -> None:
+        """Another run with the messages as they are, which a chat offers after an error."""
+        if not page.get("failed") or _interrupts(page):
+            raise Refused("the page shows no failed run, or a request that has to be answered")
+        await self._run(server, thread, page, {})
+
     def requests(self, page: Page) -> list[Request]:
         found = []
         for name, interrupt in _interrupts(page).items():
@@ -95,7 +101,9 @@ class AgUi(Interrupting):
                 apply(event, page)
             if error:
                 raise ServerError(error)
+            page["failed"] = False
         except ServerError:
+            page["failed"] = True
             waiting = page.get("interrupts", [])
             page["interrupts"] = [each for each in waiting if each.get("toolCallId") not in results]
             raise

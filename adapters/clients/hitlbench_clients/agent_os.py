@@ -65,6 +65,22 @@ class AgentOs(Protocol):
             for call in [requirement["tool_execution"]]
         ]
 
+    async def recover(self, server: Connection, thread: str, page: Page) -> None:
+        runs = await self._runs(server, thread)
+        if runs and runs[-1][1] in ("RUNNING", "ERROR"):
+            await self._run(server, f"{runs[-1][0]}/continue", thread, page, {})
+
+    async def cancel(self, server: Connection, thread: str) -> None:
+        for path, status in await self._runs(server, thread):
+            if status in ("RUNNING", "PAUSED"):
+                await server.json("POST", f"{path}/cancel?session_id={quote(thread, safe='')}")
+
+    async def _runs(self, server: Connection, thread: str) -> list[tuple[str, str]]:
+        """The path and status of each stored run."""
+        path = f"{await self._path(server)}/runs"
+        found = await server.json("GET", f"{path}?session_id={quote(thread, safe='')}")
+        return [(f"{path}/{quote(each['run_id'], safe='')}", each["status"]) for each in found]
+
     async def _path(self, server: Connection) -> str:
         if self.agent:
             return "/" + quote(self.agent if "/" in self.agent else f"agents/{self.agent}")

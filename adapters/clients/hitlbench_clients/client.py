@@ -70,8 +70,11 @@ class Protocol(ABC):
         """The conversation as the server has it, or None where it is left to the client."""
         return None
 
-    async def recover(self, server: Connection, thread: str) -> None:
+    async def recover(self, server: Connection, thread: str, page: Page) -> None:
         raise Refused(f"{self.name} has no way to go on with a run")
+
+    async def cancel(self, server: Connection, thread: str) -> None:
+        raise Refused(f"{self.name} has no way to cancel a run")
 
 
 class Client(Recipe):
@@ -95,7 +98,15 @@ class Client(Recipe):
         return await self._outcome(thread)
 
     async def recover(self, thread: str) -> Outcome:
-        await asyncio.shield(self._protocol.recover(self._server, thread))
+        page = deepcopy(self._pages.current.get(thread, {}))
+        try:
+            await asyncio.shield(self._protocol.recover(self._server, thread, page))
+        finally:
+            self._keep(thread, page)
+        return await self._outcome(thread)
+
+    async def cancel(self, thread: str) -> Outcome:
+        await asyncio.shield(self._protocol.cancel(self._server, thread))
         return await self._outcome(thread)
 
     async def _send(self, thread: str, text: str) -> Outcome:

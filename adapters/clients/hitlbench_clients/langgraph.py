@@ -58,7 +58,7 @@ class LangGraphApi(Interrupting):
                 raise
             return {}
 
-    async def recover(self, server: Connection, thread: str) -> None:
+    async def recover(self, server: Connection, thread: str, page: Page) -> None:
         await self._run(server, thread, {})
 
     async def _run(self, server: Connection, thread: str, more: Json) -> None:

@@ -8,18 +8,17 @@ in the cell's folder, where the next process and a second worker find them.
 """
 
 import asyncio
-import json
+import gc
 import os
+import pickle
 import socket
 import subprocess
 import sys
 import threading
-import traceback
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
-from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
@@ -44,8 +43,8 @@ class Server(ABC):
         """Serves on loopback until it is stopped."""
 
     @abstractmethod
-    def stop(self, thread: threading.Thread) -> None:
-        """Makes `run` return in that thread."""
+    def stop(self) -> None:
+        """Makes `run` return."""
 
 
 @dataclass
@@ -58,11 +57,11 @@ class InThread(Server):
     def run(self, port: int) -> None:
         self.main(port)
 
-    def stop(self, thread: threading.Thread) -> None:
+    def stop(self) -> None:
         # An entry point does not hand out its server, and only the main thread gets signals.
-        for frame, _ in traceback.walk_stack(sys._current_frames()[thread.ident or 0]):
-            if hasattr(server := frame.f_locals.get("self"), "should_exit"):
-                vars(server)["should_exit"] = True
+        for each in gc.get_objects():
+            if type(each) is getattr(sys.modules.get("uvicorn"), "Server", None):
+                each.should_exit = True
 
 
 @dataclass
@@ -83,7 +82,7 @@ class Command(Server):
         )
         self._process.wait()
 
-    def stop(self, thread: threading.Thread) -> None:
+    def stop(self) -> None:
         if self._process:
             self._process.kill()
 
@@ -91,7 +90,7 @@ class Command(Server):
 class Served(Recipe):
     def __init__(self, setup: Setup, protocol: Protocol, server: Server) -> None:
         self._protocol, self._server = protocol, server
-        self._folder = setup.store.directory / "pages"
+        self._file = setup.store.directory / "pages.pickle"
         self._pages = Pages()
         # The port stays bound, so that no other cell is given it while the server starts.
         self._reserved = socket.socket()
@@ -104,7 +103,6 @@ class Served(Recipe):
         )
 
     async def open(self) -> None:
-        self._folder.mkdir(exist_ok=True)
         self._thread.start()
         with self._reserved:
             while self._thread.is_alive():
@@ -115,7 +113,7 @@ class Served(Recipe):
 
     async def close(self) -> None:
         if self._thread.is_alive():
-            self._server.stop(self._thread)
+            self._server.stop()
             await asyncio.to_thread(self._thread.join)
 
     async def send(self, thread: str, text: str) -> Outcome:
@@ -140,21 +138,20 @@ class Served(Recipe):
 
     @contextmanager
     def _browser(self, thread: str) -> Iterator[Recipe]:
-        pages = self._pages
-        for file in sorted(self._folder.glob("*.json"), key=lambda each: each.stat().st_mtime_ns):
-            name, current, shown = json.loads(file.read_bytes())
-            pages.current[name] = current
-            pages.shown.setdefault(name, {}).update(shown)
-        headers = {**self._protocol.headers, THREAD_HEADER: thread}
+        if self._file.exists():
+            writer, pages = pickle.loads(self._file.read_bytes())
+            if writer != os.getpid():  # Else a command that is under way may have newer ones.
+                for name, kept in vars(pages).items():
+                    vars(self._pages)[name].update(kept)
+        protocol = replace(
+            self._protocol, headers={**self._protocol.headers, THREAD_HEADER: thread}
+        )
         try:
-            yield replace(self._protocol, headers=headers).connect(
-                f"http://{HOST}:{self._port}", pages
-            )
+            yield protocol.connect(f"http://{HOST}:{self._port}", self._pages)
         finally:
-            kept = [thread, pages.current.get(thread, {}), pages.shown.get(thread, {})]
-            draft = self._folder / f"{os.getpid()}.draft"
-            draft.write_text(json.dumps(kept), "utf-8")
-            draft.replace(self._folder / f"{sha256(thread.encode()).hexdigest()}.json")
+            draft = self._file.with_suffix(f".{os.getpid()}")
+            draft.write_bytes(pickle.dumps((os.getpid(), self._pages)))
+            draft.replace(self._file)
 
 
 def naming_threads(app: Asgi) -> Asgi:
