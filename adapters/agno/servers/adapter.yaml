@@ -1,0 +1,32 @@
+version: 1
+name: agno
+title: Agno
+role: further
+homepage: https://github.com/agno-agi/agno
+packages: [agno]
+python: {requirements: requirements.txt}
+env:
+  AGNO_TELEMETRY: "false"
+  FASTMCP_CHECK_FOR_UPDATES: "off"
+wires:
+  chat: {title: OpenAIChat}
+shapes:
+  flat: {title: One agent holds every tool}
+recipes:
+  agent-os:
+    title: requires_confirmation behind AgentOS, continued with the run's tools
+    source: agno_servers/agent_os.py
+    gate: agno_servers/gates/agent_os.py
+    kind: suspending
+    guarantee: framework
+    docs: &guide https://docs.agno.com/hitl/overview
+    streams: [false]
+    claims:
+      durable: {says: "The database stores the paused run, which is continued by its id."}
+    lacks:
+      always: {says: A confirmation is for one call.}
+      condition:
+        says: "`requires_confirmation` is a flag on the tool, and does not see the arguments."
+      midway: {says: Confirmation is settled before a tool starts., docs: *guide}
+      timeout: {says: A tool's requirement has no deadline.}
+      unnamed-answer: {says: An answer is the call itself with `confirmed` set., docs: *guide}

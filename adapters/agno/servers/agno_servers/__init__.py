@@ -1,0 +1,1 @@
+"""Recipes on the server that comes with Agno."""

@@ -1,0 +1,47 @@
+version: 1
+name: langgraph
+title: LangGraph
+role: further
+homepage: https://github.com/langchain-ai/langgraph
+packages: [langgraph, langchain, ag-ui-langgraph]
+python: {requirements: requirements.txt}
+env:
+  LANGSMITH_TRACING: "false"
+  LANGCHAIN_TRACING_V2: "false"
+  FASTMCP_CHECK_FOR_UPDATES: "off"
+  OTEL_SDK_DISABLED: "true"
+wires:
+  chat: {title: ChatOpenAI}
+shapes:
+  flat: {title: One agent holds every tool}
+recipes:
+  ag-ui:
+    title: HumanInTheLoopMiddleware behind the endpoint of ag-ui-langgraph
+    source: langgraph_servers/ag_ui.py
+    gate: langgraph_servers/gates/ag_ui.py
+    kind: suspending
+    guarantee: framework
+    docs: &ag-ui https://github.com/ag-ui-protocol/ag-ui/tree/main/integrations/langgraph/python
+    streams: [false]
+    claims: &claims
+      durable:
+        says: The checkpointer saves the graph's state at an interrupt, and the same thread id resumes it.
+        docs: &interrupts https://docs.langchain.com/oss/python/langgraph/interrupts
+    lacks: &ag-ui-lacks
+      always: {says: An answer is for one interrupt. There is no standing approval.}
+      cancel: {says: The endpoint has no call that ends a run.}
+      midway: {says: The middleware asks before a tool starts.}
+      pending: {says: The endpoint has no call that lists a thread's interrupts.}
+      timeout: {says: An interrupt waits indefinitely., docs: *interrupts}
+      unnamed-answer: {says: A resume entry names its interrupt., docs: *ag-ui}
+  ag-ui-hardened:
+    title: The same, with each answer checked, one run at a time and no call repeated after a crash
+    source: langgraph_servers/ag_ui_hardened.py
+    gate: langgraph_servers/gates/ag_ui_hardened.py
+    kind: suspending
+    guarantee: application
+    hardens: ag-ui
+    docs: *ag-ui
+    streams: [false]
+    claims: *claims
+    lacks: *ag-ui-lacks

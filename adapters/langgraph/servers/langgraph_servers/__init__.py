@@ -1,0 +1,1 @@
+"""Recipes on the servers that a LangGraph agent is deployed behind."""

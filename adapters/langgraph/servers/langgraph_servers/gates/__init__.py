@@ -1,0 +1,1 @@
+"""The part of each recipe to paste. A file here imports only the framework."""

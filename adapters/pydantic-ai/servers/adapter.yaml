@@ -1,0 +1,40 @@
+version: 1
+name: pydantic-ai
+title: Pydantic AI
+role: further
+homepage: https://github.com/pydantic/pydantic-ai
+packages: [pydantic-ai-slim, pydantic-ai-harness, ag-ui-protocol]
+python: {requirements: requirements.txt}
+env:
+  PYDANTIC_AI_NO_VERSION_CHECK: "1"
+  PYDANTIC_AI_NO_BANNER: "1"
+  FASTMCP_CHECK_FOR_UPDATES: "off"
+wires:
+  responses: {title: OpenAIResponsesModel}
+shapes:
+  flat: {title: One agent holds every tool}
+recipes:
+  ag-ui:
+    title: requires_approval behind AGUIAdapter, with the history held by the client
+    source: pydantic_ai_servers/ag_ui.py
+    gate: pydantic_ai_servers/gates/ag_ui.py
+    kind: suspending
+    guarantee: application
+    docs: &guide https://pydantic.dev/docs/ai/integrations/ui/ag-ui/
+    streams: [false]
+    claims:
+      durable:
+        says: A run ends with its interrupts, and the next takes the history and the answers.
+        docs: *guide
+      edit: {says: An answer's payload takes `editedArgs`., docs: *guide}
+      reason: {says: An answer's payload takes a `reason`., docs: *guide}
+    lacks:
+      always: {says: An approval is for one call.}
+      cancel: {says: The endpoint has no call that ends a paused run.}
+      pending: {says: The endpoint has no call that lists a conversation's interrupts.}
+      timeout: {says: A request has no deadline.}
+      unnamed-answer: {says: A resume entry names its interrupt., docs: *guide}
+    variations:
+      conversation-store:
+        title: The server holds the history, in a SqliteConversationStore
+        docs: https://pydantic.dev/docs/ai/integrations/ui/overview/#saving-to-a-conversation-store

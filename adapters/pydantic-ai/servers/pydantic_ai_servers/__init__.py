@@ -1,0 +1,1 @@
+"""Recipes on the servers that a Pydantic AI agent is deployed behind."""
