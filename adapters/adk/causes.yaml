@@ -249,7 +249,7 @@ causes:
       The table of modes lists a human in the loop as disallowed for `single_turn`. The docs are
       silent on ids that repeat.
     docs: *collaboration
-    remedy: Clear the model's call ids in `after_model_callback`, as `adk/hardened` does.
+    remedy: Replace the model's call ids in `after_model_callback`, as `adk/hardened` does.
     mended_by: adk_recipes/remedies/fresh_call_ids.py
 
   - title: After a crash the finished calls beside a waiting one are made again
@@ -535,3 +535,21 @@ causes:
     docs: *confirmation
     remedy: Let a new message close the requests before it, as `adk/hardened` does.
     mended_by: adk_recipes/remedies/whole_answers.py
+
+  - title: An id that ADK made up for a call is left out of what OpenAILlm sends
+    whose: framework
+    documented: false
+    recipes: [confirmation]
+    scenarios: [empty-id, empty-id-second-call]
+    anomalies: [broken-transcript]
+    wires: [chat]
+    shared: empty-id
+    happens: >-
+      The model makes a call whose id is empty, and ADK gives it one. The call and its result go
+      back to the provider with an empty id again.
+    source: >-
+      `flows/llm_flows/context/_contents.py` strips ADK's own ids unless the model is one of
+      `_ID_PAIRING_MODEL_TYPE_NAMES`, which lacks `OpenAILlm`.
+    promised: The docs are silent about empty ids.
+    remedy: Give each call an id of your own, as `adk/hardened` does.
+    mended_by: adk_recipes/remedies/fresh_call_ids.py

@@ -98,6 +98,66 @@ causes:
     remedy: Give such a call an id in an `after_model` hook, as `langgraph/hardened` does.
     mended_by: langgraph_recipes/remedies/distinct_ids.py
 
+  - title: On Gemini, an approved call and a rejected one are given each other's result
+    whose: framework
+    documented: false
+    recipes: [middleware]
+    scenarios: [empty-id-second-call, slow-to-the-gate, two-at-once-approve-first]
+    anomalies: [false-result]
+    wires: [gemini]
+    happens: >-
+      One turn calls a tool twice. The first call is approved and the second rejected. The model is
+      told that the first was rejected and that the second ran.
+    source: >-
+      `HumanInTheLoopMiddleware.after_model` adds a rejection's message before any tool has run, so
+      it comes first. `_get_ai_message_tool_messages_parts` in
+      `langchain_google_genai/chat_models.py` keeps that order, and the client sends calls and
+      results without their ids, which leaves only the order to pair them by.
+    promised: The middleware's page names no provider on which it behaves otherwise.
+    docs: https://docs.langchain.com/oss/python/langchain/human-in-the-loop
+    remedy: Pass `interrupt_mode="per_call"`, with which results keep the order of their calls.
+    mended_by: langgraph_recipes/remedies/per_call.py
+
+  - title: On Gemini, a call that reuses an id is given the earlier call's result
+    whose: framework
+    documented: false
+    recipes: [middleware]
+    scenarios:
+      - reused-id
+      - reused-id-beside-a-read
+      - reused-id-of-a-read
+      - reused-id-other-tool
+      - twin-ids-edit
+    anomalies: [broken-transcript, false-result]
+    wires: [gemini]
+    happens: >-
+      A call has the id of an earlier one. The gate holds, but the model is sent the earlier result
+      again in place of the call's own, so a rejected call seems to have run. Of two calls with one
+      id in a turn, one gets no result.
+    source: >-
+      `_get_ai_message_tool_messages_parts` in `langchain_google_genai/chat_models.py` looks through
+      all the results of the conversation, and takes only the first that has the id.
+    promised: The docs are silent about ids that repeat.
+    remedy: Give such a call a new id in an `after_model` hook, as `langgraph/hardened` does.
+    mended_by: langgraph_recipes/remedies/distinct_ids.py
+
+  - title: Two calls with one id go back to Anthropic or Bedrock, which refuse them
+    whose: framework
+    documented: false
+    recipes: [middleware]
+    scenarios: [twin-ids-edit]
+    anomalies: [broken-transcript]
+    wires: [anthropic, bedrock]
+    happens: >-
+      Two calls of one turn share an id. Both go back to the provider with it, in one message.
+    source: >-
+      The clients repeat the message's content, in which the provider's ids stand as they came.
+      `_format_messages` in `langchain_anthropic/chat_models.py` also writes both calls for each of
+      the two blocks, since it selects them by id.
+    promised: The docs are silent about ids that repeat.
+    remedy: Give such a call a new id in an `after_model` hook, as `langgraph/hardened` does.
+    mended_by: langgraph_recipes/remedies/distinct_ids.py
+
   - title: A ToolNode runs all of a turn's calls again on each resume
     whose: framework
     documented: true
