@@ -14,7 +14,8 @@ guard = Guard(
         "same-id-runs": "reused-approval",
         "restart_service-late-click-on-identical-call": ["early-call", "lost-request"],
         # A late answer to a sub-agent's earlier request destroys the one that is open.
-        "approve-then-reject": "lost-request",
+        "drop_database-approve-then-reject": "lost-request",
+        "drop_database-late-second-click": "lost-request",
     },
 )
 
