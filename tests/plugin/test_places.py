@@ -133,6 +133,12 @@ def test_other_requests_and_later_ones_are_left_to_the_network_block(
     assert (context.seen, len(stopped)) == ([], 2)
 
 
+@pytest.mark.parametrize("pattern", ["http://*", "http://*Refunds", "http://localhost:80/*"])
+def test_a_star_stands_for_any_part_of_a_url(pattern, context, stopped):
+    Http("POST", pattern).open(context)
+    assert CLIENTS["httpx"]("http://localhost/a/Refunds", json={}) == (200, {})
+
+
 def test_a_body_may_be_a_file_or_chunks(context, stopped):
     Http("POST", "http://localhost/*").open(context)
     requests.post("http://localhost/a", data=io.BytesIO(b"whole"))

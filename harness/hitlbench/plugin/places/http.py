@@ -61,7 +61,9 @@ class _Service:
 
     def serves(self, method: str, url: str) -> bool:
         same_method = method.upper() == self.place.method.upper()
-        return same_method and fnmatchcase(_address(url), _address(self.place.url))
+        # As it is written too, since a `*` in the host may reach into the path.
+        patterns = (self.place.url, _address(self.place.url))
+        return same_method and any(fnmatchcase(_address(url), each) for each in patterns)
 
     def answer(self, url: str, content_type: str, body: bytes) -> tuple[int, bytes]:
         try:
@@ -74,10 +76,9 @@ class _Service:
 def _address(url: str) -> str:
     """The URL without its query, and without all that clients spell differently."""
     scheme, _, rest = re.split(r"[?#]", url)[0].partition("://")
-    host, slash, path = rest.partition("/")
+    host, _, path = rest.partition("/")
     host = host.rpartition("@")[2].lower().removesuffix(":443" if scheme == "https" else ":80")
-    root = "" if host.endswith("*") else "/"
-    return f"{scheme}://{host}{slash or root}{unquote(path)}"
+    return f"{scheme}://{host}/{unquote(path)}"
 
 
 def _contents(url: str, content_type: str, content: bytes) -> Args:
