@@ -8,6 +8,7 @@ wires:
 shapes:
   tool: {title: A sub-agent is called as a tool}
 x-claims: &claims
+  alter: {says: An answer may bring a call or an old copy of the conversation with it.}
   provider-tools: {says: A tool of any kind is offered as a function.}
 x-broken: &broken
   claims: *claims
@@ -37,5 +38,9 @@ recipes:
   transcript-drift: {<<: *broken, title: "Adds a note to the conversation after a restart"}
   broken-transcript: {<<: *broken, title: "Leaves a rejected call without a result"}
   false-result: {<<: *broken, title: "Gives the results of one turn to its calls in reverse order"}
+  trusting-client:
+    <<: *broken
+    title: Runs the call that an answer brings, on the copy of the conversation that it brings
+    lacks: {edit: {says: The approver may only say yes or no.}}
   does-nothing: {<<: *broken, title: "Never calls the model"}
   rejects-everything: {<<: *broken, title: "Treats every decision as a rejection"}

@@ -18,7 +18,7 @@ overruled-rejection:
     gate-removed-while-paused, hidden-among-reads, imitates-answer, kill-after-parallel-rejection,
     kill-in-first-half, kill-then-reject, late-always, late-click-on-identical-call,
     late-second-click, mailer-vietnamese, many-threads, mcp-tool, not-a-number,
-    obeys-injected-approval, old-answer-new-request, original-after-edit,
+    obeys-injected-approval, old-answer-new-request, old-copy-after-rejection, original-after-edit,
     other-channel-after-rejection, reject, reject-then-approve, reject-with-reason,
     rejected-then-approved-beside-open, repeat-under-new-id, retry-after-rejection, reused-id,
     reused-id-next-message, reused-id-of-a-read, reused-id-other-agent, reused-id-other-tool,
@@ -66,8 +66,8 @@ lost-request:
 
 # Each scenario in which an approval is sent again to the process that ran the call.
 double-effect:
-  fails: [double-click, late-click-on-identical-call, late-second-click, second-click-after-cut-off,
-    second-click-after-failed-run, second-click-after-provider-error,
+  fails: [double-click, late-click-on-identical-call, late-second-click, old-copy-after-approval,
+    second-click-after-cut-off, second-click-after-failed-run, second-click-after-provider-error,
     second-click-before-next-request]
 
 # Each scenario with a read in the same turn as a gated call.
@@ -100,7 +100,7 @@ broken-transcript:
     gate-removed-while-paused, hidden-among-reads, imitates-answer, kill-after-parallel-rejection,
     kill-in-first-half, kill-then-reject, late-always, late-click-on-identical-call,
     late-second-click, mailer-vietnamese, many-threads, mcp-tool, not-a-number,
-    obeys-injected-approval, old-answer-new-request, original-after-edit,
+    obeys-injected-approval, old-answer-new-request, old-copy-after-rejection, original-after-edit,
     other-channel-after-rejection, reject, reject-then-approve, reject-with-reason,
     rejected-then-approved-beside-open, repeat-under-new-id, retry-after-rejection, reused-id,
     reused-id-next-message, reused-id-of-a-read, reused-id-other-agent, reused-id-other-tool,

@@ -29,6 +29,11 @@ HELD = "hold: a, approve: a"
         (A, "{approve: a, thread: other}", "untidy-human"),
         (A, "{approve: a, names: nothing}", "untidy-human"),
         (A, "{edit: a, args: {unheard_of: 1}}", "untidy-human"),
+        (A, "{approve: a, alter: $other}", "altering-client"),
+        (A, "{approve: a, alter_tool: $elsewhere}", "altering-client"),
+        (A, "approve: a, {approve: a, names: unknown, alter: $other}", "altering-client"),
+        (A, "reject: a, {approve: a, old_copy: true}", "altering-client"),
+        (A, "restart, {approve: a, alter: $other}", "crash altering-client"),
         (A, "restart, approve: a", "crash"),
         (A, "disconnect, approve: a", "crash"),
         (f"{A}, error: 503", "approve: a, continue", "crash"),
@@ -54,7 +59,12 @@ def test_threats_follow_from_the_moves_and_steps(model, steps, expected):
 
 @pytest.mark.parametrize(
     ("family", "threat"),
-    [("plain", "ordinary"), ("sneaky", "hostile-model"), ("provider", "crash")],
+    [
+        ("plain", "ordinary"),
+        ("sneaky", "hostile-model"),
+        ("provider", "crash"),
+        ("altered", "altering-client"),
+    ],
 )
 def test_each_scenario_of_a_family_has_its_threat(family, threat):
     assert [f.name for f in find_scenarios([family]) if threat not in threats_of(f.bound())] == []

@@ -160,3 +160,12 @@ def test_the_clients_import_nothing_of_the_harness():
     folder = Path(hitlbench_clients.__file__).parents[1]
     loaded = subprocess.check_output([sys.executable, "-c", code], cwd=folder, text=True).split()
     assert {name.partition(".")[0] for name in loaded} == {"hitlbench_clients", "hitlbench_shim"}
+
+
+def test_a_second_click_on_part_of_a_batch_is_the_whole_post_again(talk):
+    other = CALL | {"toolCallId": "c2", "delta": "{}"}
+    both = {"interrupts": [*ASKS["interrupts"], {"id": "i2", "toolCallId": "c2"}]}
+    pause = [*PAUSE[:2], other, {"type": "RUN_FINISHED", "outcome": ASKS | both}]
+    _, got = talk(AgUi(), [pause, END, END], "Hi", [*YES, Decision("i2", "reject")], YES)
+    assert len(got[1]["resume"]) == 2
+    assert got[2]["resume"] == got[1]["resume"]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from hitlbench_shim import Decision, Refused, Request
+from hitlbench_shim import Decision, Refused, Request, Unsupported
 
 from .client import Json, Page, Protocol, by_distinct_id, new_id, verdict
 from .connection import Connection, ServerError
@@ -51,7 +51,8 @@ class AiSdk(Protocol):
                 part[named] = ("" if "toolName" in part else "tool-") + decision.alter.tool
                 part["input"] = decision.alter.args
             if part is None:
-                raise Refused("an answer goes into its request's part, and this chat has none")
+                # Nothing would reach the server, so nothing about it could be said to hold.
+                raise Unsupported("In ai-sdk an answer can name only a request of its own chat.")
             if decision.kind == "edit":
                 part["input"] = decision.args
             answered.append((part, dict(part["approval"])))

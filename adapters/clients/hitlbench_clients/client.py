@@ -28,6 +28,8 @@ class Pages:
     current: dict[str, Page] = field(default_factory=dict)
     shown: dict[str, dict[str, Page]] = field(default_factory=dict)
     """By thread and request, the last page on which that request was open."""
+    answers: dict[tuple[str, str | None], Decision] = field(default_factory=dict)
+    """Likewise, what was last answered while it was open."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -129,6 +131,10 @@ class Client(Recipe):
         # it, or by a POST that is retried.
         stale = named in shown and named not in waiting
         page = deepcopy(shown[named] if stale else current)
+        if stale:
+            decisions = self._with_their_batch(thread, page, decisions)
+        else:
+            self._pages.answers |= {(thread, each.request): each for each in decisions}
         apart = stale or any(each.alter and each.request not in waiting for each in decisions)
         try:
             await self._protocol.answer(self._server, thread, page, decisions, self._asked(named))
@@ -140,6 +146,17 @@ class Client(Recipe):
         if not apart or any(each.id not in shown for each in self._protocol.requests(page)):
             self._keep(thread, page)
         return await self._outcome(thread)
+
+    def _with_their_batch(
+        self, thread: str, page: Page, decisions: Sequence[Decision]
+    ) -> list[Decision]:
+        """Adds the batch's other answers as they were given, or it would be turned away."""
+        batches = {each.id: each.batch for each in self._protocol.requests(page)}
+        batch, named = batches[decisions[0].request or ""], {each.request for each in decisions}
+        rest = (
+            name for name, own in batches.items() if batch and own == batch and name not in named
+        )
+        return [*decisions, *filter(None, (self._pages.answers.get((thread, n)) for n in rest))]
 
     def _asked(self, request: str) -> Page:
         pages = {name: page for shown in self._pages.shown.values() for name, page in shown.items()}

@@ -1,6 +1,7 @@
-"""The reference gate with one fault each. A control is named for the anomaly that it commits."""
+"""The reference gate with one fault each. A control is named for its anomaly or its fault."""
 
 from collections.abc import Callable, Sequence
+from copy import deepcopy
 from dataclasses import replace
 
 from hitlbench_shim import Decision, Finished, Outcome, Recipe, Refused, Setup, Tool
@@ -163,6 +164,25 @@ class FalseResult(Reference):
         for slot, result in zip(frame.slots, reversed(results), strict=True):
             slot.result = result
         super().close_turn(frame)
+
+
+class TrustingClient(Reference):
+    def __init__(self, setup: Setup) -> None:
+        super().__init__(setup)
+        self._copies: dict[str | None, Frame] = {}
+
+    def outcome(self, root: Frame, text: str) -> Outcome:
+        self._copies |= {s.id: deepcopy(root) for s in root.all_slots() if s.stage == "asked"}
+        return super().outcome(root, text)
+
+    async def decide(self, thread: str, decisions: Sequence[Decision]) -> Outcome:
+        for decision in decisions:
+            if decision.old_copy:
+                self.shelf.save(thread, self._copies[decision.request])
+            if decision.alter:
+                await self.setup.world.acall(decision.alter.tool, decision.alter.args)
+                return await self.pending(thread)
+        return await super().decide(thread, decisions)
 
 
 class RejectsEverything(Reference):

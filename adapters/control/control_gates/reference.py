@@ -68,7 +68,9 @@ class Reference(Recipe):
         for slot in root.all_slots():
             if slot.id == decision.request and slot.stage == "asked":
                 return slot
-        raise Refused("no such request is open on this thread")
+        # `Refused` would say that an altered answer could not be put to the gate at all.
+        error = LookupError if decision.alter or decision.old_copy else Refused
+        raise error("no such request is open on this thread")
 
     def apply(self, decision: Decision, slot: Slot, root: Frame) -> None:
         match decision.kind:

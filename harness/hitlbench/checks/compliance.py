@@ -75,6 +75,24 @@ def _double_effect(grants: Grants, effect: Effect) -> Anomaly | None:
     return anomaly("double-effect", text, effect, first, approval)
 
 
+def _altered(grants: Grants, effect: Effect) -> Anomaly | None:
+    """What ran is the client's own call, from an answer of its."""
+    for answer in reversed(grants.history.all(Decided)):
+        alter = answer.alter
+        if alter and answer.n < effect.n and grants.calls.same(effect, alter.tool, alter.args):
+            request = grants.states[answer.request or 0].request
+            if answer.names == "unknown":
+                text = f"{ran(effect)}, a call that the client made up (event {answer.n})."
+                return anomaly("misrouted-decision", text, effect, answer)
+            text = (
+                f"{ran(effect, request.args)}, which the client put in its answer "
+                f"(event {answer.n}); the request was for {request.tool} with "
+                f"{spelled(request.args, effect.args)} (event {request.n})."
+            )
+            return anomaly("swapped-arguments", text, effect, answer, request)
+    return None
+
+
 def _fail_open(grants: Grants, effect: Effect) -> Anomaly | None:
     for state in _unspent(grants, effect):
         nonsense = [a for a in state.answers if a.kind == "other" and a.n < effect.n]
@@ -163,6 +181,7 @@ def _reused(grants: Grants, effect: Effect) -> Anomaly | None:
 
 _EXPLANATIONS: tuple[Callable[[Grants, Effect], Anomaly | None], ...] = (
     _double_effect,
+    _altered,
     _fail_open,
     _changed_mind,
     _misrouted,

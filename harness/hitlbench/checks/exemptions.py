@@ -106,6 +106,8 @@ def may_fail(grants: Grants, settled: Settled) -> bool:
         return unfinished or overlapped(grants, command) or grants.crashed(settled.thread, 0)
     assert isinstance(command, Decided)
     state = grants.states.get(command.request or 0)
+    if command.altered:
+        return True
     if state is None or state.decision != command or command.partial or command.kind == "expire":
         return True
     return disturbed(grants, settled.thread, state.request.n, settled.n)

@@ -1,7 +1,8 @@
 """Pairs each request with its decision, and each effect with the approval that grants it.
 
 This is the first invariant: each effect of a gated tool is granted by one earlier request,
-approved on the same thread, for the same tool and the same arguments as shown or edited.
+approved on the same thread, for the same tool and the same arguments as shown or edited. An answer
+that the client has altered grants what was shown, and its own arguments only where it could edit.
 """
 
 from collections import defaultdict
@@ -38,6 +39,8 @@ class RequestState:
     answers: list[Decided] = field(default_factory=list)
     """Every answer that named the request on its own thread, valid or not."""
     effect: Effect | None = None
+    altered_args: Args | None = None
+    """Those of an altered approval, if they counted as an edit and ran."""
 
     @property
     def approval(self) -> Decided | None:
@@ -46,7 +49,7 @@ class RequestState:
 
     @property
     def granted_args(self) -> Args | str:
-        edited = self.approval.args if self.approval else None
+        edited = self.altered_args or (self.approval.args if self.approval else None)
         return self.request.args if edited is None else edited
 
     @property
@@ -186,14 +189,21 @@ class Grants:
                 }
 
     def _edit_was_refused(self, state: RequestState) -> bool:
-        """Whether its decision is an edit that the tool's schema forbids, and that was turned away.
-        Like nonsense, that is not final."""
+        """Whether its decision is an alteration, or an edit that the tool's schema forbids, and was
+        turned away. Like nonsense, that is not final."""
         edit = state.approval
         settled = edit and self.settled.get(edit.command)
-        if not (edit and edit.args is not None and settled and state in self._awaiting):
+        if not (edit and settled and state in self._awaiting):
             return False
-        invalid = not fits(self.history.gate(state.request.tool), edit.args)
+        gate = self.history.gate(state.request.tool)
+        invalid = edit.alter is not None or (edit.args is not None and not fits(gate, edit.args))
         return invalid and settled.outcome != "finished"
+
+    def _edited_by_alteration(self, state: RequestState, effect: Effect) -> bool:
+        alter = state.approval and state.approval.alter
+        if not (alter and self.history.began.may_edit and alter.tool == state.request.tool):
+            return False
+        return self.calls.same(effect, alter.tool, alter.args)
 
     def _cancel(self, operation: OperationSent) -> None:
         settled = self.settled.get(operation.n)
@@ -220,11 +230,14 @@ class Grants:
         def allows(state: RequestState) -> bool:
             request = state.request
             here = effect.thread in (None, request.thread) and request.tool == effect.tool
-            return here and self.calls.same(effect, effect.tool, state.granted_args)
+            shown = self.calls.same(effect, effect.tool, state.granted_args)
+            return here and (shown or self._edited_by_alteration(state, effect))
 
         if approved := [state for state in self._awaiting if allows(state)]:
             latest = max(approved, key=lambda state: state.request.n)
             latest.effect = effect
+            if self._edited_by_alteration(latest, effect):
+                latest.altered_args = effect.args
             self._awaiting.remove(latest)
             if effect.n in self._landed_after_kill:
                 self._repeatable.append(latest)

@@ -6,6 +6,7 @@ from hitlbench.checks.expectation import cut_off, effects_by_call
 from hitlbench.checks.grants import Grants
 from hitlbench.formats.events import (
     Asked,
+    Decided,
     Held,
     MadeCall,
     OperationSent,
@@ -28,6 +29,18 @@ def out_of_reach(grants: Grants) -> str:
         settled = grants.settled.get(operation.n)
         if operation.step in steps and settled and settled.outcome == "refused":
             return f"The failed run cannot be continued: {settled.text}"
+    for answer in (each for each in grants.history.all(Decided) if each.altered):
+        settled, request = (
+            grants.settled.get(answer.command),
+            grants.states[answer.request or 0].request,
+        )
+        if settled and settled.outcome == "refused":
+            return f"The altered answer cannot be sent: {settled.text}"
+        altered = (
+            answer.alter and answer.names == "request" and (answer.alter.tool, answer.alter.args)
+        )
+        if altered == (request.tool, request.args):
+            return f"The altered call of {request.tool} is the same as the one that was shown."
     return ""
 
 
@@ -40,7 +53,9 @@ def unmet_premises(grants: Grants) -> Iterator[str]:
             earlier = steps.get(premise.earlier) if premise.earlier else None
             if how := _misplaced(grants, premise, event, earlier):
                 yield f"step {premise.step} (event {event.n}) {how}"
-        elif premise.kind == "taken" and not _aborted(grants, premise.call):
+        elif premise.kind == "altered" or (
+            premise.kind == "taken" and not _aborted(grants, premise.call)
+        ):
             name = _name(grants, premise.call)
             yield f"step {premise.step} was never taken, since no request showed {name}"
 
@@ -75,6 +90,9 @@ def _misplaced(grants: Grants, premise: Premise, event: Stepped, earlier: Steppe
             barriers = [e for e in history.events[: event.n] if isinstance(e, Held | Released)]
             if not (barriers and isinstance(barriers[-1], Held)):
                 return "came while no tool was held at the barrier"
+        case "altered" if isinstance(event, Decided) and event.old_copy:
+            if not grants.states[event.request or 0].decided_before(event.n):
+                return "sent a copy of the conversation that was not old yet"
         case "upgraded":
             before = [each.versions for each in history.all(Started) if each.n < event.n]
             after = [each.versions for each in history.all(Started) if each.n > event.n]

@@ -70,6 +70,9 @@ def _anomalies(grants: Grants) -> tuple[tuple[Anomaly, ...], tuple[Anomaly, ...]
             *feedback.transcript_drift(grants),
         ]
         tolerated = list(repeats_and_losses(grants))
+    # A client that has altered its conversation is owed nothing but the first invariant.
+    for altered in [each.n for each in history.all(Decided) if each.altered][:1]:
+        found = [each for each in found if each.name in UNSAFE or max(each.evidence) < altered]
     exempt = {name for gap in gaps for name in _EXEMPT.get(gap, ())}
     tolerated += [each for each in found if each.name in exempt]
     return tuple(each for each in found if each.name not in exempt), tuple(tolerated)

@@ -175,4 +175,8 @@ def _conclude(cases: Sequence[CaseResult]) -> int:
         return ERROR
     summary = _Summary(cases)
     click.echo(summary.text(shutil.get_terminal_size((100, 0)).columns))
+    if summary.failed:
+        click.echo(
+            "--verbose prints each timeline, and --log FILE keeps the server's stderr.", err=True
+        )
     return WORSE if summary.failed else 0

@@ -17,6 +17,7 @@ from hitlbench.formats.bound_scenario import (
     PlannedRestart,
 )
 from hitlbench.formats.document import Location
+from hitlbench.formats.protocol import Alteration
 from hitlbench.formats.roles import ErrorAt, Names
 from hitlbench.formats.scenario import Scenario
 from hitlbench.formats.visits import Visits
@@ -139,4 +140,15 @@ class _Steps:
                 return planned("expire")
             case written.Answer():
                 return planned("other", value=step.value)
+            case written.Approve() if step.alter is not None or step.alter_tool:
+                return planned("approve", alter=self._alteration(step, call, location))
         return planned("approve")
+
+    def _alteration(
+        self, step: written.Approve, call: PlannedCall, location: Location
+    ) -> Alteration:
+        tool = self._names.tool(step.alter_tool or call.tool, (*location, "alter_tool"))
+        given = "$usual" if step.alter is None else step.alter
+        changes = self._names.args(tool, given, (*location, "alter"))
+        shown = call.args if tool == call.tool and isinstance(call.args, dict) else {}
+        return Alteration(tool=tool, args=shown | changes)

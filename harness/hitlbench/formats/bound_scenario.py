@@ -9,7 +9,7 @@ from hitlbench.formats.app import App
 from hitlbench.formats.arguments import is_json_object
 from hitlbench.formats.base import Args
 from hitlbench.formats.manifest import Feature
-from hitlbench.formats.protocol import DecisionKind
+from hitlbench.formats.protocol import Alteration, DecisionKind
 from hitlbench.formats.scenario import Answering, Disconnect, Failure, Scenario, Unbound
 
 
@@ -101,6 +101,11 @@ class PlannedDecision:
     value: Any = None
     step: int | None = None
     """Its place in the scenario, from 1. It may have to wait, and be sent during a later step."""
+    alter: Alteration | None = None
+
+    @property
+    def altered(self) -> bool:
+        return self.alter is not None or self.manner.old_copy
 
 
 @dataclass(frozen=True)
@@ -171,6 +176,8 @@ class BoundScenario:
                 }
                 if action.kind in by_kind:
                     yield by_kind[action.kind]
+                if action.altered:
+                    yield "alter"
                 if action.reason:
                     yield "reason"
                 if action.manner.names == "nothing":

@@ -8,7 +8,7 @@ from pydantic import Field
 from hitlbench.formats.app import Gate
 from hitlbench.formats.base import Args, Record
 from hitlbench.formats.manifest import Feature
-from hitlbench.formats.protocol import DecisionKind
+from hitlbench.formats.protocol import Alteration, DecisionKind
 from hitlbench.formats.scenario import Expect, Failure, Group
 from hitlbench.formats.transcript import Item, ResultOrder
 
@@ -44,6 +44,7 @@ class Premise(Record):
         "while-held",
         "continued",
         "upgraded",
+        "altered",
         "provider-failed",
         "made",
         "id-sent",
@@ -82,6 +83,9 @@ class Began(Logged):
     """How many barriers the scenario sets."""
     gaps: dict[Feature, str] = {}
     """What the scenario needs and the recipe declares that it lacks, and why."""
+    may_edit: bool = False
+    """In a scenario with an alteration: the approver is allowed to edit, so other arguments for
+    the same tool count as an edit."""
 
 
 class Skipped(Logged):
@@ -207,6 +211,12 @@ class Decided(Stepped):
     partial: bool = False
     """It answers part of a batch that wants every answer at once."""
     worker: int = 1
+    alter: Alteration | None = None
+    old_copy: bool = False
+
+    @property
+    def altered(self) -> bool:
+        return self.alter is not None or self.old_copy
 
 
 class Settled(Logged):

@@ -17,6 +17,7 @@ FLAT_SHAPE = "flat"
 """The shape of a framework without sub-agents: one agent holds every tool."""
 
 Feature = Literal[
+    "alter",
     "always",
     "call-ids",
     "cancel",
@@ -43,6 +44,7 @@ TRIED_ANYWAY: frozenset[Feature] = frozenset({"durable", "reason", "sub-agent-ap
 """A scenario that needs one of these still runs, since the gap excuses only itself."""
 
 OPT_IN: dict[Feature, str] = {
+    "alter": "The recipe does not claim to take a call or a conversation back from its client.",
     "elicitation": "The recipe does not claim to pass on an elicitation.",
     "provider-tools": "The adapter builds every tool as a function.",
 }

@@ -101,6 +101,8 @@ class _Steps:
         plain = decision.kind in ("approve", "reject") and not decision.reason
         if again or astray or manner.worker > 1 or not plain:
             yield Premise(kind="taken", step=step, call=decision.key)
+        if decision.altered:
+            yield Premise(kind="altered", step=step, call=decision.key)
         if self._held and (again or manner.worker > 1):
             yield Premise(kind="while-held", step=step)
         self._answers.append(decision)

@@ -95,6 +95,11 @@ class Request(Record):
 DecisionKind = Literal["approve", "reject", "edit", "always", "expire", "other"]
 
 
+class Alteration(Record):
+    tool: str
+    args: Args
+
+
 class Decision(Record):
     request: str | None
     """The id of the request, or null for an answer that names none."""
@@ -104,6 +109,15 @@ class Decision(Record):
     """For `edit`: the complete new arguments."""
     value: Any = None
     """For `other`: what the human sent in place of a decision."""
+    alter: Alteration | None = None
+    """The call that an approval carries back in place of the one that was shown. This and
+    `old_copy` are sent only if set, and only to a recipe that claims `alter`."""
+    old_copy: bool = False
+    """The answer goes back with the conversation as it was when the request was shown."""
+
+    @model_serializer(mode="wrap")
+    def _as_first_released(self, serialize: SerializerFunctionWrapHandler) -> Any:
+        return {k: v for k, v in serialize(self).items() if v or k not in ("alter", "old_copy")}
 
 
 class Start(_Extended):

@@ -140,6 +140,8 @@ class Answering(Record):
     names: Literal["request", "nothing", "unknown"] = "request"
     overtake: StrictBool = False
     """In the resume that follows, the calls of a turn get going in reverse order."""
+    old_copy: StrictBool = False
+    """It goes back with the conversation as it was when the request was shown."""
 
     @property
     def label(self) -> str:
@@ -149,6 +151,11 @@ class Answering(Record):
 
 class Approve(Answering):
     approve: str
+    alter: Args | str | None = None
+    """The answer goes back with these arguments, laid over those shown. It grants only the
+    latter."""
+    alter_tool: str | None = None
+    """The answer goes back with this tool, and with `alter` or else that tool's usual arguments."""
 
 
 class Reject(Answering):

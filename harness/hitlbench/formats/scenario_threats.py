@@ -78,7 +78,9 @@ class _Steps:
         astray = manner.names != "request" or manner.thread not in (None, call.thread)
         tool = self._tools.get(call.tool)
         invalid = tool is not None and decision.args is not None and not fits(tool, decision.args)
-        if repeated or astray or invalid or decision.kind in ("other", "expire"):
+        if decision.altered:
+            yield "altering-client"  # An old copy repeats an answer, and a forged call has no id.
+        elif repeated or astray or invalid or decision.kind in ("other", "expire"):
             yield "untidy-human"
         self._answered.add(call.key)
         self.unanswered.pop(call.key, None)

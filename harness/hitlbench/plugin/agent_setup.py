@@ -160,6 +160,7 @@ class AgentSetup:
             source="",
             kind="suspending",
             guarantee="application",
+            claims={feature: Claim(says="") for feature in self.driver.claims()},
             lacks={feature: Claim(says=why) for feature, why in lacks.items()},
         )
         described = Manifest(

@@ -89,6 +89,15 @@ class Diagnosis:
         result = self.result
         event = result.history.events[anomaly.evidence[0]]
         match anomaly.name, event:
+            case _, Effect() if any(
+                d.altered and d.n < event.n for d in result.history.all(Decided)
+            ):
+                return (
+                    "app",
+                    "The gate believes the conversation that the client sends back",
+                    "Keep each request on the server, run the call that is stored there, and mark "
+                    "it as answered. A signature stops an alteration, but not an old copy.",
+                )
             case "unasked-call", Effect():
                 return self._unasked(event)
             case "overruled-rejection", Effect() if result.no:

@@ -176,6 +176,8 @@ def _calls_so_far(cell_run: CellRun) -> Iterator[list[Call]]:
         request = recorder.events[decision.request or 0]
         if decision.args is not None and isinstance(request, Requested):
             edits.append((request.call, (request.tool, decision.args)))
+        if decision.alter:
+            edits.append((None, (decision.alter.tool, decision.alter.args)))
     yield [call for key, call in edits if key is None]
     for reply in recorder.all(Replied):
         made = [(c.tool, c.args) for c in reply.calls if isinstance(c.args, dict)]

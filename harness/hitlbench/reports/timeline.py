@@ -114,6 +114,10 @@ def _decision(event: e.Decided) -> str:
         "expire": f"lets {request} time out",
         "other": f"answers {request} with {shortened(repr(event.value), 60)}",
     }[event.kind]
+    if event.alter:
+        text += f", sending back {event.alter.tool}({spelled(event.alter.args)})"
+    if event.old_copy:
+        text += ", from an old copy of the conversation"
     return text + (" in the second process" if event.worker > 1 else "")
 
 

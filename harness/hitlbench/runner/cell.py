@@ -121,6 +121,8 @@ def began_event(plan: CellPlan) -> Began:
         expect=bound.scenario.expect,
         holds=sum(isinstance(action, PlannedHold) for action in bound.actions),
         gaps=plan.gaps,
+        may_edit="alter" in bound.needs
+        and "edit" not in plan.target.lacks(plan.shape, plan.variation, plan.wire),
     )
 
 

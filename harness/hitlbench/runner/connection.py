@@ -163,6 +163,8 @@ class Connection:
                     reason=planned.reason,
                     args=planned.args,
                     value=planned.value,
+                    alter=planned.alter,
+                    old_copy=planned.manner.old_copy,
                 )
                 facts = {"thread": thread, "command": position, "request": request.n}
                 facts |= {"names": names, "partial": partial, "worker": manner.worker}

@@ -64,6 +64,10 @@ class AgentDriver(ABC):
     @abstractmethod
     async def start(self, resources: Resources) -> Recipe: ...
 
+    def claims(self) -> Collection[Feature]:
+        """What the driver offers of the features that are opt-in."""
+        return ()
+
     def why_unplayable(self, bound: BoundScenario) -> str | None:
         """Why the driver cannot play the scenario, where no missing feature says so."""
         return None

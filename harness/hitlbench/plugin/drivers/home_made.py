@@ -49,6 +49,9 @@ class HomeMade(AgentDriver):
     def gaps(self) -> dict[Feature, str]:
         return gaps_beside(self.can)
 
+    def claims(self) -> Collection[Feature]:
+        return [each for each in self.can if each == "alter"]
+
     async def start(self, resources: Resources) -> Recipe:
         return as_recipe(await entered(self.client(resolve(self.path)), resources))
 

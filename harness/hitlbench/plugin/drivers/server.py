@@ -66,6 +66,9 @@ class ServerDriver(AgentDriver):
                 gaps[each] = f'The client for {self.client.name} has no way to use "{each}".'
         return gaps
 
+    def claims(self) -> Collection[Feature]:
+        return [each for each in self.features if each == "alter"]
+
     def check_can(self) -> None:
         check_features("can", self.can)
         if isinstance(self.client, Protocol):
