@@ -28,7 +28,7 @@ def mypy(name: str, *arguments: str, borrowed: Sequence[Path] = ()) -> bool:
 
 def check(adapter: Adapter | None) -> bool:
     if adapter is None:
-        shared = [f"adapters/{name}" for name in ("clients", "python", "control")]
+        shared = [f"adapters/{name}" for name in ("clients", "python", "control", "ai-sdk")]
         return mypy("harness", "harness/hitlbench", "tools", *shared)
     # The environment for further wires has every client that the adapter imports.
     python = build_environment(adapter, WIRES_EXTRA).python

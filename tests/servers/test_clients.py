@@ -27,6 +27,7 @@ PAUSE = [
 ]
 END = [{"type": "RUN_FINISHED"}]
 YES = [Decision("i1", "approve")]
+CONTINUE = object()
 
 
 class Scripted(BaseHTTPRequestHandler):
@@ -63,7 +64,8 @@ def talk():
                 client = protocol.connect(f"http://127.0.0.1:{server.server_port}", pages)
                 try:
                     said = client.send if isinstance(each, str) else client.decide
-                    outcomes.append(getattr(await said("t", each), "requests", []))
+                    outcome = await (client.recover("t") if each is CONTINUE else said("t", each))
+                    outcomes.append(getattr(outcome, "requests", []))
                 except ServerError as error:
                     outcomes.append(str(error))
             return outcomes
@@ -109,6 +111,13 @@ def test_a_reply_that_is_not_the_protocol_is_an_error_and_no_redirect_is_followe
 def test_a_stream_of_another_protocol_is_an_error(talk):
     (outcome,), _ = talk(AiSdk(), [PAUSE], "Hi")
     assert "none of the AI SDK's chunks" in outcome
+
+
+def test_a_chat_is_submitted_again_only_after_an_error(talk):
+    replies = [[{"type": "error", "errorText": "no"}], [{"type": "finish"}]]
+    outcomes, got = talk(AiSdk(), replies, "Hi", CONTINUE, CONTINUE)
+    assert outcomes == ["no", [], []]
+    assert got == [got[0]] * 2
 
 
 def test_state_and_its_patches_go_back_with_the_answer(talk):

@@ -70,6 +70,11 @@ class AiSdk(Protocol):
                     part |= {"state": _ASKED, "approval": approval}
             raise
 
+    async def recover(self, server: Connection, thread: str, page: Page) -> None:
+        """`sendMessage()` with no message, which a chat offers after an error."""
+        if page.get("failed") and not _waiting(page):
+            await self._run(server, thread, page)
+
     def requests(self, page: Page) -> list[Request]:
         return [
             Request(name, _tool(part), part.get("input") or {}, batch="step")
@@ -86,6 +91,7 @@ class AiSdk(Protocol):
             reply = {"id": new_id(), "role": "assistant", "parts": []}
         texts: dict[str, Json] = {}
         errors, known = [], False
+        page["failed"] = True  # Until the stream has ended well.
         async for _, chunk in server.events(self.path, json=body):
             if chunk.get("type") in ("error", "abort"):
                 errors.append(chunk.get("errorText") or "the run was aborted")
@@ -97,6 +103,7 @@ class AiSdk(Protocol):
             raise ServerError(errors[0])
         if not known:
             raise ServerError(f"POST {self.path} sent none of the AI SDK's chunks")
+        page["failed"] = False
 
 
 def _waiting(page: Page) -> dict[str, Json]:

@@ -1,0 +1,1 @@
+"""Starts the AI SDK's server, and passes commands to it."""
