@@ -24,6 +24,7 @@ from hitlbench.targets.catalogue import bundled_adapters, select_targets
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+MAIN_HARDENED = [f"{a.name}/hardened" for a in bundled_adapters() if a.manifest.role == "main"]
 
 
 @pytest.fixture(scope="module")
@@ -50,7 +51,7 @@ def test_every_violation_is_traced_and_was_confirmed_cold(published):
 
 
 def test_a_main_frameworks_hardened_recipe_is_strict(published):
-    strict = [t.scores.strict for t in published.targets if t.id.endswith("/hardened")]
+    strict = [t.scores.strict for t in published.targets if t.id in MAIN_HARDENED]
     assert strict == [True] * 3
 
 
@@ -64,7 +65,7 @@ def test_a_hardened_recipe_runs_in_every_setting_of_the_one_that_it_hardens(publ
 
 
 def test_a_main_frameworks_hardened_recipe_is_unsafe_under_no_threat(published):
-    for target in (each for each in published.targets if each.id.endswith("/hardened")):
+    for target in (each for each in published.targets if each.id in MAIN_HARDENED):
         assert [t for t, each in target.guarantees.items() if each.status == "unsafe"] == []
         assert (target.crashes.plain, target.crashes.with_key) == ("at most once", "exactly once")
 

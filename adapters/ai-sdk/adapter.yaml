@@ -43,6 +43,9 @@ recipes:
     streams: [false]
     docs: &approvals https://ai-sdk.dev/docs/agents/tool-approvals
     claims: &claims
+      alter:
+        says: The server rebuilds the chat from the messages that the client sends.
+        docs: &trust https://ai-sdk.dev/docs/agents/tool-approvals#trust-model
       condition:
         says: A tool's approval function sees the parsed input.
         docs: *approvals
@@ -51,7 +54,7 @@ recipes:
         docs: &use-chat https://ai-sdk.dev/docs/reference/ai-sdk-ui/use-chat
       durable:
         says: The client sends the whole chat each turn, and the server keeps nothing.
-        docs: &trust https://ai-sdk.dev/docs/agents/tool-approvals#trust-model
+        docs: *trust
       reason:
         says: A denial's reason is in the result that the model sees.
         docs: https://ai-sdk.dev/docs/ai-sdk-ui/chatbot-tool-usage#tool-execution-approval
