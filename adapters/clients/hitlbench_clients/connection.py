@@ -27,7 +27,7 @@ class Connection:
     async def json(self, method: str, path: str, body: Any = None) -> Any:
         async with self._request(method, path, json=body) as response:
             await response.aread()
-        return _parsed(response.text, f"{method} {path}")
+        return _parsed(response.text or "null", f"{method} {path}")
 
     async def events(self, path: str, **body: Any) -> AsyncIterator[tuple[str, Any]]:
         """Posts `json=` or the form `data=`, and yields each event's name and data."""

@@ -61,6 +61,13 @@ class LangGraphApi(Interrupting):
     async def recover(self, server: Connection, thread: str, page: Page) -> None:
         await self._run(server, thread, {})
 
+    async def cancel(self, server: Connection, thread: str) -> None:
+        """Stops the runs that are at work, and ends one that waits at an interrupt."""
+        for run in await server.json("GET", f"{_path(thread)}/runs"):
+            if run["status"] in ("pending", "running"):
+                await server.json("POST", f"{_path(thread)}/runs/{run['run_id']}/cancel?wait=true")
+        await server.json("POST", f"{_path(thread)}/state", {"values": None, "as_node": "__end__"})
+
     async def _run(self, server: Connection, thread: str, more: Json) -> None:
         agent = self.agent
         if agent is None:

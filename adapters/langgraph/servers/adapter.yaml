@@ -3,12 +3,14 @@ name: langgraph
 title: LangGraph
 role: further
 homepage: https://github.com/langchain-ai/langgraph
-packages: [langgraph, langchain, ag-ui-langgraph]
+packages: [langgraph, langchain, ag-ui-langgraph, langgraph-api]
 python: {requirements: requirements.txt}
 env:
   LANGSMITH_TRACING: "false"
   LANGCHAIN_TRACING_V2: "false"
   FASTMCP_CHECK_FOR_UPDATES: "off"
+  LANGGRAPH_CLI_NO_ANALYTICS: "1"
+  LANGGRAPH_NO_VERSION_CHECK: "true"
   OTEL_SDK_DISABLED: "true"
 wires:
   chat: {title: ChatOpenAI}
@@ -28,11 +30,11 @@ recipes:
         says: The checkpointer saves the graph's state at an interrupt, and the same thread id resumes it.
         docs: &interrupts https://docs.langchain.com/oss/python/langgraph/interrupts
     lacks: &ag-ui-lacks
-      always: {says: An answer is for one interrupt. There is no standing approval.}
+      always: &always {says: An answer is for one interrupt. There is no standing approval.}
       cancel: {says: The endpoint has no call that ends a run.}
-      midway: {says: The middleware asks before a tool starts.}
+      midway: &midway {says: The middleware asks before a tool starts.}
       pending: {says: The endpoint has no call that lists a thread's interrupts.}
-      timeout: {says: An interrupt waits indefinitely., docs: *interrupts}
+      timeout: &timeout {says: An interrupt waits indefinitely., docs: *interrupts}
       unnamed-answer: {says: A resume entry names its interrupt., docs: *ag-ui}
   ag-ui-hardened:
     title: The same, with each answer checked, one run at a time and no call repeated after a crash
@@ -45,3 +47,36 @@ recipes:
     streams: [false]
     claims: *claims
     lacks: *ag-ui-lacks
+  server:
+    title: HumanInTheLoopMiddleware on the LangGraph server, with langgraph dev standing in for the hosted one
+    source: langgraph_servers/server.py
+    gate: langgraph_servers/gates/server.py
+    kind: suspending
+    guarantee: framework
+    docs: &server https://docs.langchain.com/langsmith/add-human-in-the-loop
+    streams: [false]
+    lacks: &server-lacks
+      always: *always
+      durable:
+        says: >-
+          The development server holds its threads in memory, and saves them every ten seconds. The
+          hosted one has PostgreSQL, and was not tested.
+      midway: *midway
+      timeout: *timeout
+    variations: &strategies
+      reject:
+        title: Each run has multitask_strategy "reject", and not the default, "enqueue"
+        docs: &double-texting https://docs.langchain.com/langsmith/double-texting
+      interrupt: {title: Each run has multitask_strategy "interrupt", docs: *double-texting}
+      rollback: {title: Each run has multitask_strategy "rollback", docs: *double-texting}
+  server-hardened:
+    title: The same, with one interrupt for each call, and a check of each request for a run
+    source: langgraph_servers/server_hardened.py
+    gate: langgraph_servers/gates/server_hardened.py
+    kind: suspending
+    guarantee: application
+    hardens: server
+    docs: *server
+    streams: [false]
+    lacks: *server-lacks
+    variations: *strategies

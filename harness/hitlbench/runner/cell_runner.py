@@ -117,7 +117,7 @@ class CellRunner:
         processes = self._processes(plan.target.adapter, self.environment(plan))
         if cold or processes.environment.python is None:
             return processes
-        key = (plan.target.adapter, processes.environment.python, plan.wire)
+        key = (plan.target.adapter, processes.environment.python, plan.wire, _sources(plan))
         parent = self._once(key, lambda: self._parent(processes, plan))
         return processes if parent is None else parent
 
@@ -130,7 +130,7 @@ class CellRunner:
             with suppress(CellError):
                 parent = ForkLauncher(processes, 4 * self.options.timeout)
                 self._stack.callback(parent.close)
-                for source in dict.fromkeys(each.source for each in manifest.recipes.values()):
+                for source in _sources(plan):
                     parent.load(source)
                 if warmed_up and parent.forkable:
                     cell_setup = CellSetup(
@@ -154,3 +154,10 @@ class CellRunner:
                 )
                 raise
         return future.result()
+
+
+def _sources(plan: CellPlan) -> tuple[str, ...]:
+    """What a parent loads. A server sets up its whole process, so it shares none with another."""
+    adapter = plan.target.adapter
+    targets = adapter.targets if adapter.home == adapter.directory else [plan.target]
+    return tuple(dict.fromkeys(each.recipe.source for each in targets))
