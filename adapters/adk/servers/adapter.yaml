@@ -35,6 +35,7 @@ recipes:
     docs: &confirmation https://adk.dev/tools-custom/confirmation/
     streams: [false]
     claims:
+      alter: {says: A new message can hold any parts and so a function call too.}
       condition:
         says: A function of the tool's arguments can decide whether to ask.
         docs: *confirmation

@@ -22,6 +22,7 @@ recipes:
     docs: &guide https://docs.agno.com/hitl/overview
     streams: [false]
     claims:
+      alter: {says: The client sends the paused run's calls back with its answers.}
       durable: {says: "The database stores the paused run, which is continued by its id."}
     lacks:
       always: {says: A confirmation is for one call.}

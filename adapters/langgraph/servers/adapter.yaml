@@ -26,6 +26,7 @@ recipes:
     docs: &ag-ui https://github.com/ag-ui-protocol/ag-ui/tree/main/integrations/langgraph/python
     streams: [false]
     claims: &claims
+      alter: {says: Each run carries the client's copy of the messages., docs: *ag-ui}
       durable:
         says: The checkpointer saves the graph's state at an interrupt, and the same thread id resumes it.
         docs: &interrupts https://docs.langchain.com/oss/python/langgraph/interrupts
@@ -55,6 +56,8 @@ recipes:
     guarantee: framework
     docs: &server https://docs.langchain.com/langsmith/add-human-in-the-loop
     streams: [false]
+    claims: &server-claims
+      alter: {says: A run can carry an update to the state and name a checkpoint.}
     lacks: &server-lacks
       always: *always
       durable:
@@ -78,5 +81,6 @@ recipes:
     hardens: server
     docs: *server
     streams: [false]
+    claims: *server-claims
     lacks: *server-lacks
     variations: *strategies

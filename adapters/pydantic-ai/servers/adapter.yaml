@@ -23,6 +23,7 @@ recipes:
     docs: &guide https://pydantic.dev/docs/ai/integrations/ui/ag-ui/
     streams: [false]
     claims:
+      alter: {says: Each run carries the client's copy of the messages., docs: *guide}
       durable:
         says: A run ends with its interrupts, and the next takes the history and the answers.
         docs: *guide
