@@ -53,7 +53,7 @@ def served(setup: Setup, middleware: list[Any], config: Path) -> Recipe:
     _built.clear()
     body = {"multitask_strategy": setup.variation} if setup.variation else {}
     if setup.stream:
-        body |= {"stream_mode": "messages-tuple"}
+        body |= {"stream_mode": "events"}  # The model streams only for a client that listens.
     client = LangGraphApi("agent", body=body)
     return Served(setup, client, InThread(lambda port: _dev(config, port)))
 
