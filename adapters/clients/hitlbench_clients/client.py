@@ -131,9 +131,9 @@ class Client(Recipe):
         # it, or by a POST that is retried.
         stale = named in shown and named not in waiting
         page = deepcopy(shown[named] if stale else current)
-        if stale:
+        if stale and (thread, named) in self._pages.answers:
             decisions = self._with_their_batch(thread, page, decisions)
-        else:
+        elif not stale:
             self._pages.answers |= {(thread, each.request): each for each in decisions}
         apart = stale or any(each.alter and each.request not in waiting for each in decisions)
         try:
