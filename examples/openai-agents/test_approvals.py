@@ -9,6 +9,8 @@ guard = Guard(
         "cancel_card": "bank.assistant:cancel_card",
     },
     free={"check_balance": "bank.ledger:balance", "card_fees": None},
+    # The SDK keeps only the last of the calls that share an id.
+    accept=["fresh-call-ids"],
 )
 
 test_approvals = guard.tests()

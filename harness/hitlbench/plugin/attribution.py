@@ -54,7 +54,14 @@ def best_matches(seen: Args, calls: Sequence[Call]) -> list[Call]:
     scores = [sum(map(weight, values_in(args))) for _, args in distinct]
     if not any(scores):
         return [call for call in distinct if not any(values_in(call[1]))]
-    return [call for call, score in zip(distinct, scores, strict=True) if score == max(scores)]
+    best = [call for call, score in zip(distinct, scores, strict=True) if score == max(scores)]
+    # A value that was edited to nothing shows only in that the old one is gone.
+    emptied = [c for c in best if _has_empty(c[1]) and all(map(weight, values_in(c[1])))]
+    return emptied or best
+
+
+def _has_empty(args: Args) -> bool:
+    return any(not any(values_in(value)) for value in args.values())
 
 
 def occurrences(value: str, text: str) -> int:

@@ -10,7 +10,7 @@ from hitlbench.formats.results import Anomaly
 from hitlbench.formats.transcript import ToolResult
 from hitlbench.plugin.agent_setup import AgentSetup
 from hitlbench.plugin.agent_tree import ENDING_ID
-from hitlbench.plugin.known_causes import known_finding
+from hitlbench.plugin.known_causes import framework_title, known_finding
 from hitlbench.plugin.places.place import UNSET
 from hitlbench.plugin.results import Finding, Owner, Result
 from hitlbench.reports.timeline import render_timeline
@@ -66,10 +66,13 @@ class Diagnosis:
             return known
         described = ANOMALIES[anomaly.name]
         cause = self._particular(anomaly) or ("app", described.meaning, described.remedy)
+        # The written scenarios have all been traced on the framework; the generated ones have not.
+        untraced = result.generated and setup.driver.resumes and "ordinary" not in result.threats
+        framework = framework_title(setup.driver.framework) if untraced else ""
         # A tool that runs unasked is a missing gate, and a wrong setting is there to be put right.
         acceptable = anomaly.name != "unasked-call" and cause[0] == "app" and not result.faults
         return self._finding(cause, setup.driver.reworded(anomaly.sentence)).model_copy(
-            update={"anomaly": anomaly.name, "acceptable": acceptable}
+            update={"anomaly": anomaly.name, "acceptable": acceptable, "framework": framework}
         )
 
     def _of_error(self, text: str) -> Finding:

@@ -19,7 +19,7 @@ from hitlbench.plugin.known_causes import cause_names
 from hitlbench.plugin.network_block import parse_address
 from hitlbench.plugin.places.function import Function
 from hitlbench.plugin.places.place import Place
-from hitlbench.plugin.quick import quick_scenarios
+from hitlbench.plugin.quick import quick_scenarios, quick_tool
 from hitlbench.plugin.results import CaseResult
 from hitlbench.plugin.scenario_runner import ScenarioRunner
 from hitlbench.plugin.selection import select_scenarios, with_threats
@@ -83,7 +83,7 @@ class Guard:
 
         Each argument is a scenario, a family, a file or a folder. None means the suite. With
         `threats`, only the scenarios that have one of them are played. `quick` plays a few that
-        show each known cause, on the first gated tool.
+        show each known cause, on one gated tool.
         """
         return _as_test(self._suite(scenarios, threats, quick))
 
@@ -138,7 +138,8 @@ class Guard:
         files = with_threats(files, threats)
         left_out = "The scenarios that were not selected." if words or threats else ""
         if quick:
-            files, tools = quick_scenarios(files, self._runner.setup.driver), tools[:1]
+            setup = self._runner.setup
+            files, tools = quick_scenarios(files, setup.driver), [quick_tool(tools, setup.places)]
             left_out = f"Most scenarios: quick=True plays {len(files)}, on {tools[0]} alone."
         cases = replace(self._cases, left_out=(left_out,) if left_out else ())
         return cases.suite(files, tools, threats)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from hitlbench.formats.bundled import bundled_scenarios
 from hitlbench.formats.causes import Cause, load_causes
-from hitlbench.formats.events import Effect
+from hitlbench.formats.events import Decided, Effect
 from hitlbench.formats.manifest import Feature, load_manifest
 from hitlbench.formats.results import Anomaly
 from hitlbench.formats.scenario_threats import threats_of
@@ -30,7 +30,7 @@ def _causes(framework: str) -> tuple[Cause, ...]:
 
 
 @cache
-def _title(framework: str) -> str:
+def framework_title(framework: str) -> str:
     return load_manifest(ADAPTERS / framework).title
 
 
@@ -66,7 +66,7 @@ def known_finding(result: Result, anomaly: Anomaly, setup: AgentSetup) -> Findin
     fitting = [
         cause
         for cause in causes_of(driver)
-        if anomaly.name in cause.anomalies
+        if (anomaly.name in cause.anomalies or _follows_from(cause, result))
         and set(cause.recipes) & set(recipes)
         and (not cause.variations or (form.variation or "none") in cause.variations)
         and "sqlite" in (cause.stores or ["sqlite"])
@@ -89,10 +89,21 @@ def known_finding(result: Result, anomaly: Anomaly, setup: AgentSetup) -> Findin
         anomaly=anomaly.name,
         threats=result.threats,
         cause=cause_name(cause),
-        framework=_title(driver.framework),
+        framework=framework_title(driver.framework),
         example=cause.mended_by and str(ADAPTERS / driver.framework / cause.mended_by),
         acceptable=anomaly.name != "unasked-call" or cause.whose == "framework",
     )
+
+
+def _follows_from(cause: Cause, result: Result) -> bool:
+    """Resume code that takes two answers to one request spoils a thread in many ways. A generated
+    scenario is the smallest that fails, so it needs the race or second answer that it has."""
+    answered = [each.request for each in result.history.all(Decided)]
+    if not result.generated or any(a.name == "unasked-call" for a in result.judgement.anomalies):
+        return False
+    if cause.shared == "overlapping-answers":
+        return "race" in result.threats
+    return cause.whose == "recipe" and len(set(answered)) < len(answered)
 
 
 def _shows_in(cause: Cause, result: Result, anomaly: Anomaly) -> bool:

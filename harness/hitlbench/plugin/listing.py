@@ -9,6 +9,7 @@ from hitlbench.plugin.agent_setup import AgentSetup
 from hitlbench.plugin.app_builder import AppBuilder
 from hitlbench.plugin.discovery import Discovery
 from hitlbench.plugin.places.function import Function
+from hitlbench.plugin.places.place import Place
 from hitlbench.plugin.results import Finding
 
 _LIST_THEM = "Put each tool in `gated` or in `free`, under the name that the model is offered."
@@ -58,11 +59,7 @@ class Listing:
         apps, places = self.apps, self.setup.places
         free = [tool for tool in apps.offered if tool in apps.tree.listed - set(apps.gated)]
         hosted = [tool for tool in free if apps.why_uncallable(tool)]
-        replaced = [
-            tool
-            for tool in free
-            if type(place := places.get(tool)) is Function and place.path.endswith(f":{tool}")
-        ]
+        replaced = [tool for tool in free if is_own_function(tool, places.get(tool))]
         blind = [tool for tool in free if tool not in (*places, *hosted)]
         for tools, what in (
             (hosted, "Free tools that the provider runs, which were never called"),
@@ -71,6 +68,10 @@ class Listing:
         ):
             if tools:
                 yield f"{what}: {', '.join(tools)}."
+
+
+def is_own_function(tool: str, place: Place | None) -> bool:
+    return type(place) is Function and place.path.endswith(f":{tool}")
 
 
 def _fault(sentence: str, remedy: str) -> Finding:

@@ -154,7 +154,8 @@ def _grouped(failed: list[CaseResult]) -> list[Group]:
             continue
         # An anomaly of the app's seldom comes alone, and the gravest stands for the others.
         own = [each for each in case.findings if each.anomaly and not each.cause]
-        for finding in (each for each in case.findings if case.basic or each not in own[1:]):
+        apart = case.basic or case.generated  # Its findings come from several runs.
+        for finding in (each for each in case.findings if apart or each not in own[1:]):
             group = next((each for each in groups if _same_cause(each.finding, finding)), None)
             if group is None:
                 groups.append(group := Group(finding))
@@ -186,6 +187,8 @@ def _whose(finding: Finding) -> str:
     owners = {"settings": "Guard's settings", "app": "Your app", "driver": "Driver"}
     threats = [each for each in finding.threats if each != "ordinary" and finding.anomaly]
     whose = owners.get(finding.owner, finding.framework)
+    if finding.owner == "app" and finding.framework and not finding.cause:
+        whose += f" or {finding.framework}"
     return f"{whose}, under {' and '.join(threats)}" if threats else whose
 
 
