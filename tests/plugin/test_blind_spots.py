@@ -44,6 +44,21 @@ def test_tools_that_share_a_url_are_told_apart(gated, same_order):
     Played(guard, *SCENARIOS).assert_green(*(f"{t}-{s}" for t in gated for s in SCENARIOS))
 
 
+def test_tools_that_share_a_url_each_get_their_own_answer():
+    # `refund` fails on any answer but an object.
+    gated = {"cancel": Http("POST", RPC.url, returns=[]), "refund": RPC}
+    Played(shop("refund cancel", gated=gated), "approve").assert_green("refund-approve")
+
+
+def test_an_edit_to_an_empty_text_is_told_from_the_call_that_it_edits(tmp_path):
+    (tmp_path / "emptied.yaml").write_text(
+        "{version: 1, title: x, model: [{call: refund, as: a}], expect: {ran: [a]},"
+        " steps: [user: Go., {edit: a, args: {why: ''}}]}"
+    )
+    guard = shop("refund", console={"edit": "e\n{args}"}, gated={"refund": RPC})
+    Played(guard, tmp_path).assert_green("emptied")
+
+
 def test_a_free_tool_with_no_place_on_a_gated_url_is_red_and_says_what_to_do():
     played = Played(shop("cancel look_up", free=["look_up"]), "approve")
     assert played.titles == ["A call of look_up has the effect of cancel, and nobody is asked"]

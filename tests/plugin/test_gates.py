@@ -2,6 +2,7 @@
 checks that run on them in an example's environment."""
 
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -9,9 +10,12 @@ import pytest
 from plugin.example_projects import EXAMPLES, python_for, run_pytest
 
 GATES = Path(__file__).with_name("gates")
+DEEPAGENTS = pytest.param(
+    "deepagents", marks=pytest.mark.skipif(sys.version_info < (3, 11), reason="needs Python 3.11")
+)
 
 
-@pytest.mark.parametrize("example", ["langgraph", "openai-agents", "adk", "deepagents"])
+@pytest.mark.parametrize("example", ["langgraph", "openai-agents", "adk", DEEPAGENTS])
 def test_each_gate_gets_the_right_verdict(example, tmp_path):
     shutil.copytree(
         EXAMPLES / example, tmp_path, dirs_exist_ok=True, ignore=shutil.ignore_patterns(".*")

@@ -65,10 +65,13 @@ class Diagnosis:
         if known := known_finding(result, anomaly, setup):
             return known
         described = ANOMALIES[anomaly.name]
-        cause = self._particular(anomaly) or ("app", described.meaning, described.remedy)
-        # The written scenarios have all been traced on the framework; the generated ones have not.
-        untraced = result.generated and setup.driver.resumes and "ordinary" not in result.threats
-        framework = framework_title(setup.driver.framework) if untraced else ""
+        particular = self._particular(anomaly)
+        cause = particular or ("app", described.meaning, described.remedy)
+        # The framework's unsafe faults in the written scenarios have all been traced. Its losses
+        # vary with the app, and what a generated mishap shows may be new.
+        untraced = not described.unsafe or (result.generated and "ordinary" not in result.threats)
+        either = untraced and setup.driver.resumes and not particular
+        framework = framework_title(setup.driver.framework) if either else ""
         # A tool that runs unasked is a missing gate, and a wrong setting is there to be put right.
         acceptable = anomaly.name != "unasked-call" and cause[0] == "app" and not result.faults
         return self._finding(cause, setup.driver.reworded(anomaly.sentence)).model_copy(

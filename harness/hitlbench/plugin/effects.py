@@ -14,7 +14,7 @@ from hitlbench.formats.transcript import ToolCall, ToolResult
 from hitlbench.loopback_server import Handler, LoopbackServer
 from hitlbench.plugin.attribution import Call, best_matches, occurrences
 from hitlbench.plugin.places.http import Http
-from hitlbench.plugin.places.place import UNSET, Place
+from hitlbench.plugin.places.place import UNSET, Place, meant
 from hitlbench.plugin.workers import WorkerKilled, current_worker
 from hitlbench.runner.cell import CellRun
 from hitlbench.world.ledger import ToolFailed
@@ -61,6 +61,7 @@ class EffectRecorder:
         if cell_run is None or killed():
             raise WorkerKilled
         call = self._attribute(cell_run, place, seen, own)
+        meant.set(self._places[call[0]] if call else None)
         if call is None:
             return "ok"
         if own and place.returns is UNSET:

@@ -8,7 +8,7 @@ from hitlbench.formats.bundled import bundled_scenarios
 from hitlbench.formats.causes import Cause, load_causes
 from hitlbench.formats.events import Decided, Effect
 from hitlbench.formats.manifest import Feature, load_manifest
-from hitlbench.formats.results import Anomaly
+from hitlbench.formats.results import UNSAFE, Anomaly
 from hitlbench.formats.scenario_threats import threats_of
 from hitlbench.formats.suite import load_scenario
 from hitlbench.formats.threats import Threat
@@ -66,13 +66,26 @@ def known_finding(result: Result, anomaly: Anomaly, setup: AgentSetup) -> Findin
     fitting = [
         cause
         for cause in causes_of(driver)
-        if (anomaly.name in cause.anomalies or _follows_from(cause, result))
-        and set(cause.recipes) & set(recipes)
+        if set(cause.recipes) & set(recipes)
         and (not cause.variations or (form.variation or "none") in cause.variations)
         and "sqlite" in (cause.stores or ["sqlite"])
         and (shapes is None or not cause.shapes or set(shapes) & set(cause.shapes))
     ]
-    cause = next((each for each in fitting if _shows_in(each, result, anomaly)), None)
+    shown = [
+        cause
+        for cause in fitting
+        if anomaly.name in cause.anomalies or _follows_from(cause, result)
+        if _shows_in(cause, result, anomaly)
+    ]
+    # Which loss follows from a fault depends on how the agents are arranged.
+    shown += [
+        cause
+        for cause in fitting
+        if result.history.began.scenario in cause.scenarios and not in_resume_code(cause)
+        if not {anomaly.name, *cause.anomalies} & set(UNSAFE)
+        if len(cause.scenarios) == 1  # The scenario was written for this fault.
+    ]
+    cause = next(iter(shown), None)
     if cause is None:
         return None
     owner: Owner = "framework"

@@ -68,7 +68,8 @@ class Outcomes:
                 )
             ]
             texts.setdefault(tuple(each.title for each in findings), diagnosis.report(findings))
-            found += [each.model_copy(update={"acceptable": False}) for each in findings[:1]]
+            plainly_own = {"acceptable": False, "framework": ""}
+            found += [each.model_copy(update=plainly_own) for each in findings[:1]]
         case = self._case("failed" if found else "passed", "\n\n".join(texts.values()), found)
         plain = any(r.judgement.verdict != "held" and not r.no for r in self.results)
         return case.model_copy(update={"basic": plain})

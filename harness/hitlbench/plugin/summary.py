@@ -118,6 +118,8 @@ class Summary:
         facts = [("Gated tools", tools), ("Agents", agents), ("Answers sent", answers)]
         generated = sum(case.generated for case in played)
         held += f" held, with {generated} generated scenarios played" if generated else " held"
+        if generated and not any(case.status == "passed" for case in played):
+            held = f"{generated} generated scenarios were played"
         yield " ".join([f"{held}.", *(f"{k}: {', '.join(v)}." for k, v in facts if v)])
         expected = [f for case in played if case.status == "expected" for f in case.findings]
         if accepted := {

@@ -79,6 +79,7 @@ class Console(AgentDriver):
         never: tuple[Feature, ...] = ("cancel", "durable", "pending", "timeout", "unnamed-answer")
         gaps = dict.fromkeys(never, _ONE_AT_A_TIME)
         gaps["continue"] = _ONE_AT_A_TIME
+        gaps["alter"] = "An answer on a console carries no copy of the call."
         gaps["stream"] = "The program decides by itself whether its replies are streamed."
         if "{reason}" not in self.noes[0]:
             gaps["reason"] = "Console's `no` has no {reason}."

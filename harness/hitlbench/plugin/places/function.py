@@ -59,8 +59,8 @@ class Function(Place):
 
         def record(args: tuple[Any, ...], kwargs: dict[str, Any], own: bool) -> Any:
             result = context.saw(self, arguments_of(signature, args, kwargs), own=own)
-            if self.returns is not UNSET:
-                return copy.deepcopy(self.returns)
+            if self.answer is not UNSET:
+                return copy.deepcopy(self.answer)
             return result if own else _empty(signature.return_annotation)
 
         def hook(args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:

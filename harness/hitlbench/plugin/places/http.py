@@ -49,7 +49,7 @@ class Endpoint(Place):
                 context.saw(self, post.body | ({"url": unquote(post.path)} if post.path else {}))
             except ToolFailed as failure:
                 return Response.error(str(failure), 503)
-            return Response.json({} if self.returns is UNSET else self.returns)
+            return Response.json({} if self.answer is UNSET else self.answer)
 
         context.set_variable(self.variable, context.serve(respond))
 
@@ -70,7 +70,7 @@ class _Service:
             self.context.saw(self.place, _contents(url, content_type, body))
         except ToolFailed as failure:
             return 503, json.dumps({"error": str(failure)}).encode()
-        return 200, json.dumps({} if self.place.returns is UNSET else self.place.returns).encode()
+        return 200, json.dumps({} if self.place.answer is UNSET else self.place.answer).encode()
 
 
 def _address(url: str) -> str:

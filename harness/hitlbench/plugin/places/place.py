@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import ExitStack
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
@@ -9,6 +10,9 @@ from hitlbench.formats.base import Args
 from hitlbench.loopback_server import Handler
 
 UNSET: Any = type("Unset", (), {"__repr__": lambda _: "UNSET"})()
+
+meant: ContextVar["Place | None"] = ContextVar("meant", default=None)
+"""As the tool behind the last effect named it. Tools that share a place may differ in `returns`."""
 
 
 class PlaceContext(Protocol):
@@ -46,6 +50,11 @@ class Place:
     @property
     def module(self) -> str | None:
         return None
+
+    @property
+    def answer(self) -> Any:
+        """`returns`, for the tool whose effect has just been seen here."""
+        return (meant.get() or self).returns
 
     def open(self, context: PlaceContext) -> None:
         """Called as a test begins."""

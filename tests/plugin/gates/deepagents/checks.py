@@ -17,9 +17,9 @@ def test_the_example_is_green_and_every_sub_agent_is_reached():
 
 
 def test_a_sub_agent_without_the_gate_is_red_though_task_is_listed_as_free():
-    shutil.copytree("newsroom", "slipped")
+    shutil.copytree("research", "slipped")
     source = Path("slipped/agent.py")
-    text = source.read_text().replace("from newsroom", "from slipped")
+    text = source.read_text().replace("from research", "from slipped")
     source.write_text(text.replace("[send_email],\n}", '[send_email],\n"interrupt_on": {}}'))
     slipped = Guard(
         LangGraph("slipped.agent:agent"),
@@ -32,11 +32,11 @@ def test_a_sub_agent_without_the_gate_is_red_though_task_is_listed_as_free():
 
 def test_an_app_on_anthropics_api_is_played():
     Path("on_anthropic.py").write_text(
-        Path("newsroom/agent.py")
+        Path("research/agent.py")
         .read_text()
         .replace('ChatOpenAI(model="gpt-5-mini")', '"anthropic:claude-sonnet-4-5"')
     )
-    free = {"search_archive": "newsroom.services:search", **dict.fromkeys(FILES)}
-    gated = {"send_email": "newsroom.services:mail"}
+    free = {"search_archive": "research.services:search", **dict.fromkeys(FILES)}
+    gated = {"send_email": "research.services:mail"}
     played = Played(Guard(LangGraph("on_anthropic:agent"), gated=gated, free=free), "reject")
     played.assert_green("send_email-every-agent-asks", "send_email-reject")

@@ -3,7 +3,7 @@
 from deepagents import create_deep_agent
 from langchain_openai import ChatOpenAI
 
-from newsroom import services
+from research import services
 
 
 def search_archive(topic: str) -> list[str]:
