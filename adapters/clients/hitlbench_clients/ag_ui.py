@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from contextlib import suppress
+from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any
 
@@ -27,7 +28,12 @@ class AgUi(Interrupting):
 
     async def say(self, server: Connection, thread: str, page: Page, text: str) -> None:
         page.setdefault("messages", []).append({"id": new_id(), "role": "user", "content": text})
+        before = deepcopy((page["messages"], _interrupts(page)))
         await self._run(server, thread, page, {})
+        if _interrupts(page) and before == (page["messages"], _interrupts(page)):
+            raise ServerError(
+                "the server showed its interrupts again, and did not take the message"
+            )
 
     async def answer(
         self,

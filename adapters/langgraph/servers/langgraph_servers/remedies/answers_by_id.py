@@ -1,4 +1,4 @@
-"""Gives an answer to the interrupt that it names, and turns away any other.
+"""Gives an answer to the interrupt that it names, and leaves out one that names none that is open.
 
 `LangGraphAgent` drops the id, and the graph saves an answer that it cannot read. So this checks
 both before the graph runs:
@@ -25,14 +25,13 @@ def answers_by_id(kind: Any) -> Any:
 
         def _build_command_from_agui_resume(
             self, entries: list[ResumeEntry], *, open_interrupts: list[Interrupt]
-        ) -> Command[Any]:
+        ) -> Command[Any] | None:
             asked = {each.id: (each.metadata or {})["langgraph"]["raw"] for each in open_interrupts}
-            for entry in entries:
-                if entry.interrupt_id not in asked:
-                    raise ValueError("the answer names no open request")
-                if not _answers(entry.payload, asked[entry.interrupt_id]["action_requests"]):
-                    raise ValueError("the answer is not one decision for each call")
-            return Command(resume={entry.interrupt_id: entry.payload for entry in entries})
+            given = {e.interrupt_id: e.payload for e in entries if e.interrupt_id in asked}
+            if not all(_answers(given[name], asked[name]["action_requests"]) for name in given):
+                raise ValueError("an answer has one decision for each call")
+            # With no input the graph asks again, or goes on with a run that had failed.
+            return Command(resume=given) if given else None
 
     return AnswersById
 

@@ -1,0 +1,191 @@
+version: 1
+causes:
+  - title: Over AG-UI an answer goes to whichever interrupt is open, whatever id it names
+    whose: framework
+    documented: false
+    recipes: [ag-ui]
+    scenarios:
+      - approve-then-reject
+      - late-click-on-identical-call
+      - late-second-click
+      - unknown-request
+      - wrong-thread
+    anomalies: [early-call, lost-approval, lost-feedback, lost-request, misrouted-decision]
+    happens: >-
+      A second click, an answer from another thread or one with an invented id arrives while a request is
+      open. It approves or rejects that request, which the human has not answered.
+    source: >-
+      For one entry, `LangGraphAgent._build_command_from_agui_resume` in `ag_ui_langgraph/agent.py` returns
+      `Command(resume=e.payload)`, without the id.
+    promised: >-
+      The README says that the graph gets the entry's payload as it is, and not that its id goes unread.
+      AG-UI 1.0 says that a run should go on without an entry that names no interrupt of its own.
+    docs: &spec https://docs.ag-ui.com/spec/1.0/basic/patterns/interrupt-resume
+    remedy: Override that method to resume by id, as `langgraph/ag-ui-hardened` does.
+    report: bug_reports/ag_ui_resume_ignores_interrupt_id.py
+    mended_by: langgraph_servers/remedies/answers_by_id.py
+
+  - title: Two resumes of one thread at the same time both run the approved tool
+    whose: framework
+    documented: true
+    recipes: [ag-ui]
+    scenarios: [click-while-running, two-workers]
+    anomalies: [double-effect]
+    shared: overlapping-answers
+    happens: >-
+      A second copy of the approval arrives while the tool is still running, at the same server or at
+      another. Both resumes run the tool.
+    source: >-
+      `add_langgraph_fastapi_endpoint` in `ag_ui_langgraph/endpoint.py` starts a run for each request, and
+      neither it nor `PregelLoop._first` locks the thread.
+    promised: >-
+      LangGraph's docs say that handling a second run on a busy thread is a feature of LangSmith Deployment.
+      AG-UI's page on interrupts says that a resume must be safe to replay.
+    docs: &double-texting https://docs.langchain.com/langsmith/double-texting
+    remedy: Lock the thread round every run, as `langgraph/ag-ui-hardened` does.
+    mended_by: langgraph_servers/remedies/one_run.py
+
+  - title: A message that arrives while a tool runs is sent to the model after a call with no result
+    whose: framework
+    documented: true
+    recipes: [ag-ui]
+    scenarios: [message-while-running]
+    anomalies: [broken-transcript]
+    shared: call-without-result
+    happens: The user writes while the approved tool runs. A second run starts from the unfinished turn.
+    source: >-
+      `LangGraphAgent.prepare_stream` holds a message back only while an interrupt is open, and
+      `PregelLoop._first` then discards the unfinished task.
+    promised: The docs say that the open-source library does not handle a second run on a busy thread.
+    docs: *double-texting
+    remedy: Lock the thread round every run, as `langgraph/ag-ui-hardened` does.
+    mended_by: langgraph_servers/remedies/one_run.py
+
+  - title: A rejection is ignored if the tool is no longer gated when the run resumes
+    whose: framework
+    documented: true
+    recipes: [ag-ui]
+    scenarios: [gate-removed-while-paused]
+    anomalies: [overruled-rejection]
+    shared: gate-removed
+    happens: A request is open, and a deploy takes the gate off its tool. The human rejects it, and the tool runs.
+    source: >-
+      As in the library, `HumanInTheLoopMiddleware.after_model` works out the gated calls anew on resume,
+      and an answer that nothing asks for is dropped.
+    promised: >-
+      The docstring of the middleware's `when` says that a rejected tool runs if the predicate changes its
+      answer.
+    docs: &middleware https://docs.langchain.com/oss/python/langchain/human-in-the-loop
+    remedy: Treat a call that has an open request as gated, as `langgraph/ag-ui-hardened` does.
+    mended_by: langgraph_servers/remedies/keep_open_gated.py
+
+  - title: A call that ran just before a crash is run again
+    whose: framework
+    documented: true
+    recipes: [ag-ui]
+    scenarios: [kill-after-effect]
+    anomalies: [double-effect]
+    shared: repeated-after-crash
+    happens: >-
+      The server is killed after the tool's effect, and before its result is stored. A second click resumes
+      the thread, and the call runs again.
+    source: As in the library, `commit` in `langgraph/pregel/_runner.py` saves a task only when it ends.
+    promised: The docs say that a task which did not finish runs again, and to make side effects idempotent.
+    docs: https://docs.langchain.com/oss/python/langgraph/durable-execution
+    remedy: >-
+      Record that the call has begun before it runs. A crash may then lose the call, and the model is told
+      that its outcome is unknown.
+    mended_by: ../langgraph_recipes/remedies/run_once.py
+
+  - title: An answer that the batched middleware refuses is saved, and blocks every later answer
+    whose: framework
+    documented: false
+    recipes: [ag-ui]
+    scenarios:
+      - answer-one-then-other
+      - kill-after-parallel-rejection
+      - kill-between-parallel-approvals
+      - rejected-then-approved-beside-open
+    anomalies: [lost-request]
+    shared: half-batch
+    happens: &half-happens >-
+      Two calls wait in one interrupt, and the human answers only one. The run fails, as it should. A
+      complete answer then fails too, so the thread cannot go on.
+    source: &half-source >-
+      The server passes any answer on. As in the library, `interrupt()` in `langgraph/types.py` saves it
+      before `HumanInTheLoopMiddleware.after_model` counts its decisions.
+    promised: &half-promised >-
+      The middleware's docstring asks for one decision for each call, and does not say what happens to an
+      invalid answer in the default mode.
+    docs: *middleware
+    remedy: Check an answer before the graph runs, as `langgraph/ag-ui-hardened` does.
+    mended_by: langgraph_servers/remedies/answers_by_id.py
+
+  - title: The batched middleware cannot take an answer once another call of the turn is gated
+    whose: framework
+    documented: true
+    recipes: [ag-ui, ag-ui-hardened]
+    scenarios: [gate-added-while-paused]
+    anomalies: [lost-request]
+    happens: >-
+      A read and a send wait together, and a deploy gates the read. The answer to the one request that was
+      shown fails, because two decisions are now due.
+    source: >-
+      As in the library, `HumanInTheLoopMiddleware.after_model` works out the gated calls anew on resume,
+      and matches decisions to them by position.
+    promised: The docstring of `when` says that a resume raises `ValueError` if the set of gated calls has changed.
+    docs: *middleware
+    remedy: Settle open requests before a deploy.
+
+  - title: A call with an empty id is sent back to the model as it came
+    whose: framework
+    documented: false
+    recipes: [ag-ui, server]
+    scenarios: [empty-id, empty-id-second-call]
+    anomalies: [broken-transcript]
+    shared: empty-id
+    happens: >-
+      The model makes a call whose id is empty. The gate holds, but the call and its result go back to the
+      provider with that id.
+    source: As in the library, `ChatOpenAI` keeps the provider's id, and `ToolNode` copies it to the result.
+    promised: The pages on interrupts and on the middleware are silent about empty ids.
+    docs: *middleware
+    remedy: &distinct Give each call an id of its own in an `after_model` hook, as the hardened form does.
+    mended_by: ../langgraph_recipes/remedies/distinct_ids.py
+
+  - title: Rejecting a call also drops an approved call that has the same id
+    whose: framework
+    documented: false
+    recipes: [ag-ui, server]
+    scenarios: [twin-ids]
+    anomalies: [broken-transcript, lost-approval]
+    shared: same-id-dropped
+    happens: The model gives two calls one id. The human approves one and rejects the other, and neither runs.
+    source: >-
+      As in the library, `_pending_tool_call_sends` in `langchain/agents/factory.py` skips every call whose
+      id has a result, and the rejection is one.
+    promised: &position >-
+      The middleware's docstring says that decisions match calls by position. It is silent on calls that
+      share an id.
+    docs: *middleware
+    remedy: *distinct
+    mended_by: ../langgraph_recipes/remedies/distinct_ids.py
+
+  - title: An edit is applied to every call that has the same id
+    whose: framework
+    documented: false
+    recipes: [ag-ui, server]
+    scenarios: [twin-ids-edit]
+    anomalies: [double-effect]
+    shared: same-id-runs
+    happens: >-
+      The model gives two calls one id. The human edits one and approves the other as it stands. The edited
+      call runs twice, and the other not at all.
+    source: >-
+      As in the library, `HumanInTheLoopMiddleware.after_model` stores an edit under the call's id, and
+      `_reviewer_edit` puts it in the place of any call with that id.
+    promised: *position
+    docs: *middleware
+    remedy: *distinct
+    report: ../bug_reports/edit_replaces_every_call_with_same_id.py
+    mended_by: ../langgraph_recipes/remedies/distinct_ids.py
