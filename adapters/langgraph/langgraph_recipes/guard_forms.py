@@ -70,8 +70,9 @@ class Forms:
         if decisions[0].kind == "other":
             return decisions[0].value
         if self._options.resume:
-            if decisions[0].kind == "reject" and self._resources.no in self._options.noes:
-                return self._options.noes[self._resources.no]
+            no = self._resources.no
+            if decisions[0].kind == "reject" and no is not None and no in self._options.noes:
+                return self._options.noes[no]
             return self._options.resume(decisions[0])
         answers = [
             self._inbox_answer(each, asked[_place(each)]) for each in sorted(decisions, key=_place)
