@@ -101,7 +101,7 @@ class AgentOs(Protocol):
         own = "TeamRun" if path.startswith("/teams") else "Run"
         error = None
         async for name, event in server.events(path, data=fields):
-            if name in (f"{own}Paused", f"{own}Completed", f"{own}Cancelled"):
+            if name in (f"{own}Paused", f"{own}Completed", f"{own}Cancelled", f"{own}Error"):
                 paused.pop(run, None)
             if name == f"{own}Paused":
                 paused[event["run_id"]] = event.get("requirements") or []

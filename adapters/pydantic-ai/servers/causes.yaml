@@ -46,12 +46,12 @@ causes:
     whose: recipe
     documented: true
     recipes: [ag-ui]
-    scenarios: [altered-arguments, altered-tool, call-made-by-client]
-    anomalies: [unasked-call]
+    scenarios: [altered-tool, call-made-by-client]
+    anomalies: [misrouted-decision, swapped-arguments]
     variations: [none]
     happens: >-
-      The client changes a call's arguments or its tool, or adds a call that the model never made, and
-      approves it. That call runs.
+      The client changes a call's tool, or adds a call that the model never made, and approves it. That
+      call runs. So do changed arguments, which count as an edit here.
     source: >-
       `AGUIAdapter.load_messages` builds the history from the request, and `sanitize_messages` in
       `pydantic_ai/messages.py` keeps any last call that an answer names.
@@ -151,6 +151,36 @@ causes:
     docs: *store
     remedy: Give each call an id of your own before it is stored.
     report: bug_reports/late_answer_approves_call_with_same_id.py
+
+  - title: A call that ran just before a crash is run again
+    whose: recipe
+    documented: true
+    recipes: [ag-ui]
+    scenarios: [kill-after-effect]
+    anomalies: [double-effect]
+    variations: [none]
+    shared: repeated-after-crash
+    happens: &crash >-
+      The server is killed after the tool's effect. The conversation still ends at the pause, and a second
+      click runs the call again.
+    source: The server keeps nothing, and the client never got the result.
+    promised: The docs say that the history is whatever the client sends.
+    docs: *trust
+    remedy: &key Pass `ctx.tool_call_id` to the service as an idempotency key.
+
+  - title: A call that ran just before a crash is run again, since its run was not saved
+    whose: framework
+    documented: true
+    recipes: [ag-ui]
+    scenarios: [kill-after-effect]
+    anomalies: [double-effect]
+    variations: [conversation-store]
+    shared: repeated-after-crash
+    happens: *crash
+    source: "`UIAdapter._saving_conversation` in `pydantic_ai/ui/_adapter.py` saves only at a run's end."
+    promised: The docstring of `conversation_store` says that a run which fails or is stopped is not saved.
+    docs: *store
+    remedy: *key
 
   - title: What a tool did before it asked is done again after the approval
     whose: framework
