@@ -189,3 +189,111 @@ causes:
     remedy: *distinct
     report: ../bug_reports/edit_replaces_every_call_with_same_id.py
     mended_by: ../langgraph_recipes/remedies/distinct_ids.py
+
+  - title: With the strategy interrupt or rollback, a second click stops the run and starts its call again
+    whose: framework
+    documented: true
+    recipes: [server]
+    scenarios: [click-while-running]
+    anomalies: [double-effect]
+    variations: [interrupt, rollback]
+    shared: overlapping-answers
+    happens: >-
+      A second copy of the approval arrives while the tool is running. The server cancels the first run,
+      whose request to the service is already out, and the second run makes the call again. With `enqueue`
+      and `reject` it runs once.
+    source: >-
+      `create_valid_run` in `langgraph_api/models/run.py` cancels the runs in flight. The call's task never
+      ended, so it is still due.
+    promised: >-
+      The docs say that these strategies halt or revert the first run, and that a graph must then cope with
+      a call that was begun and has no result.
+    docs: *double-texting
+    remedy: Set `multitask_strategy` to `reject` on the server, as `langgraph/server-hardened` does.
+    mended_by: langgraph_servers/remedies/checked_runs.py
+
+  - title: A resume can rewrite the call that it approves
+    whose: framework
+    documented: true
+    recipes: [server]
+    scenarios: [altered-tool]
+    anomalies: [swapped-arguments]
+    happens: >-
+      The client sends `command.update` with its approval, and puts another gated tool in the model's
+      message. That tool runs. So do changed arguments, which count as an edit here.
+    source: >-
+      `map_cmd` in `langgraph_api/command.py` passes the update on. It is applied before
+      `HumanInTheLoopMiddleware.after_model` runs again, and that matches decisions to calls by position.
+    promised: >-
+      The client is trusted: changing a thread's state is a documented use of the API, and limiting it is
+      left to the application's own authorization.
+    docs: &time-travel https://docs.langchain.com/langsmith/human-in-the-loop-time-travel
+    remedy: Take only answers from a browser, as `langgraph/server-hardened` does.
+    mended_by: langgraph_servers/remedies/checked_runs.py
+
+  - title: A resume that names an old checkpoint runs its call again
+    whose: framework
+    documented: true
+    recipes: [server]
+    scenarios: [old-copy-after-approval]
+    anomalies: [double-effect]
+    happens: >-
+      A tab that still shows the request sends its approval with the checkpoint that it has. The thread forks
+      there, and the call runs a second time.
+    source: "`create_valid_run` in `langgraph_api/models/run.py` starts a run at any checkpoint that is named."
+    promised: The client is trusted. The docs call this time travel, and say that it replays the run as a fork.
+    docs: *time-travel
+    remedy: Refuse a run that names a checkpoint, as `langgraph/server-hardened` does.
+    mended_by: langgraph_servers/remedies/checked_runs.py
+
+  - title: An answer that the batched middleware refuses is saved, and blocks every later answer
+    whose: framework
+    documented: false
+    recipes: [server]
+    scenarios: [answer-one-then-other, rejected-then-approved-beside-open]
+    anomalies: [lost-request]
+    shared: half-batch
+    happens: *half-happens
+    source: *half-source
+    promised: *half-promised
+    docs: *middleware
+    remedy: Pass `interrupt_mode="per_call"`, as `langgraph/server-hardened` does.
+    mended_by: ../langgraph_recipes/remedies/per_call.py
+
+  - title: A new message leaves an unfinished call in the conversation with no result
+    whose: framework
+    documented: true
+    recipes: [server, server-hardened]
+    scenarios:
+      - message-between-two-answers
+      - message-while-running
+      - new-message-while-open
+      - old-answer-new-request
+      - two-messages-both-open
+    anomalies: [broken-transcript]
+    shared: call-without-result
+    happens: >-
+      The user writes while a request is open, or while a tool runs and the strategy lets the message cut in.
+      The model is sent its call with no result after it, which providers refuse.
+    source: >-
+      A thread that waits at an interrupt has no run in flight, so no strategy applies. As in the library,
+      `PregelLoop._first` discards the unfinished tasks on new input.
+    promised: The page on `INVALID_CHAT_HISTORY` says that the caller has to supply the missing results.
+    docs: https://docs.langchain.com/oss/python/langgraph/errors/INVALID_CHAT_HISTORY
+    remedy: Have the client reject the open requests before it sends a message.
+
+  - title: A cancelled run can be continued, and its model is then sent a call with no result
+    whose: framework
+    documented: false
+    recipes: [server-hardened]
+    scenarios: [continue-after-cancel]
+    anomalies: [broken-transcript]
+    shared: continued-after-cancel
+    happens: >-
+      A read has finished beside an open request, and the client ends the thread by updating its state. A run
+      with no input then calls the model, with the read's result and none for the other call.
+    source: >-
+      As in the library, an update as `END` applies the writes of the tasks that had finished, and those of
+      the read schedule the model. In the batched mode no read runs before the answer.
+    promised: We found nothing on ending a thread whose turn is half done.
+    remedy: Have the client repeat the update until the thread has no tasks.

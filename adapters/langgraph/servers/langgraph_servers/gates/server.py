@@ -16,5 +16,6 @@ def middleware_for(gated: Mapping[str, Callable[[Any], bool] | None]) -> list[An
     interrupt_on: dict[str, Any] = {
         name: {**allowed, "when": when} if when else allowed for name, when in gated.items()
     }
-    middleware: list[Any] = [HumanInTheLoopMiddleware(interrupt_on=interrupt_on)]
+    gate = HumanInTheLoopMiddleware(interrupt_on=interrupt_on)
+    middleware: list[Any] = [gate]
     return middleware

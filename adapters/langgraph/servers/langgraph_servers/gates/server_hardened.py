@@ -20,7 +20,8 @@ def middleware_for(gated: Mapping[str, Callable[[Any], bool] | None]) -> list[An
     interrupt_on: dict[str, Any] = {
         name: {**allowed, "when": when} if when else allowed for name, when in gated.items()
     }
-    middleware: list[Any] = [per_call_approval(interrupt_on=interrupt_on)]
+    gate = per_call_approval(interrupt_on=interrupt_on)
+    middleware: list[Any] = [gate]
     middleware += [distinct_ids]
     return middleware
 
