@@ -14,7 +14,9 @@ from click.testing import CliRunner
 from command_line import COMMAND, hitlbench
 from hitlbench.cli import main
 from hitlbench.formats.check_settings import ProtocolName
+from hitlbench.plugin import AgUi, Endpoint, Guard, Server
 from hitlbench_clients import PROTOCOLS
+from plugin.desk_guard import cases
 from servers.real_servers import HERE, free_port
 
 DESK = [sys.executable, "-S", str(HERE / "desk_server.py")]
@@ -149,3 +151,12 @@ def test_bad_input_is_named_and_starts_nothing(tmp_path, monkeypatch, words, fil
 
 def test_the_file_can_name_every_protocol():
     assert set(get_args(ProtocolName)) == set(PROTOCOLS)
+
+
+def test_a_quick_run_alters_an_answer_only_through_a_client_that_can():
+    def quick(client):
+        return set(
+            cases(Guard(Server(["x"], client), gated={"a": Endpoint("A")}).tests(quick=True))
+        )
+
+    assert quick(AgUi()) - quick(str) == {"a-altered-arguments", "a-old-copy-after-approval"}

@@ -21,6 +21,7 @@ _OWN_RESUME_CODE = (
     "unknown-request",
 )
 """What most often breaks a gate that no adapter describes."""
+_ALTERED = ("altered-arguments", "old-copy-after-approval")
 
 
 def quick_tool(gated: Sequence[str], places: Mapping[str, Place]) -> str:
@@ -31,6 +32,7 @@ def quick_tool(gated: Sequence[str], places: Mapping[str, Place]) -> str:
 
 def quick_scenarios(files: Sequence[ScenarioFile], driver: AgentDriver) -> list[ScenarioFile]:
     names = [*_ANY_GATE, *(() if driver.resumes else _OWN_RESUME_CODE)]
+    names += _ALTERED if "alter" in driver.claims() else ()
     playable = [file for file in files if not file.unplayable]
     # The guard cannot see a variation of a recipe, and the driver's own faults are not the app's.
     left = [
