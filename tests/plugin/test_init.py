@@ -86,6 +86,7 @@ def test_the_file_fails_until_its_tools_are_confirmed_and_then_guards_them(drive
     text = (project.folder / "test_first.py").read_text()
     marked = {found[1]: found[0].endswith("; asks\n") for found in ENTRY.finditer(text)}
     assert marked == dict.fromkeys(asking, True) | dict.fromkeys(others, False)
+    assert ("its body seems to ask" in text) == ("waive_fee" in others)
 
     text = text.replace(f'"{path}"),', f'"{path}"{OPTIONS.get(driver, "")}),')
     (project.folder / "test_done.py").write_text(confirmed(text, asking))
@@ -134,6 +135,11 @@ def test_a_file_is_never_overwritten(tmp_path):
     (tmp_path / "test_approvals.py").write_text("mine")
     assert "test_approvals.py exists" in init(tmp_path, "", "app:agent")
     assert (tmp_path / "test_approvals.py").read_text() == "mine"
+
+
+def test_a_console_program_is_sent_to_its_driver(tmp_path):
+    source = "def main():\n while True:\n  try: input()\n  except Exception: pass\n"
+    assert 'with the driver Console("module:main")' in init(tmp_path, source, "app:main")
 
 
 def test_a_connection_at_import_is_stopped(tmp_path, listener):

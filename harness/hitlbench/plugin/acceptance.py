@@ -48,6 +48,10 @@ class Acceptance:
         """The very anomalies that are accepted under the first of these keys that is given."""
         return next(filter(None, map(self._anomalies.get, keys)), frozenset())
 
+    def expects_failure(self, *keys: str) -> bool:
+        """A key that also names a cause stands for that cause, which not every tool need have."""
+        return bool(self.of_scenario(*(key for key in keys if key not in self._wide)))
+
     def covers(self, finding: Finding) -> bool:
         """Whether its cause is accepted, or a threat that it takes."""
         keys = self._anomalies.keys() & self._wide & {cause_key(finding), *finding.threats}

@@ -17,8 +17,10 @@ from hitlbench.formats.events import Event, Sent
 from hitlbench.formats.history import History
 from hitlbench.formats.manifest import Claim, Feature, Manifest, Shape
 from hitlbench.formats.protocol import Start
+from hitlbench.formats.transcript import Text
+from hitlbench.formats.visits import CLOSING
 from hitlbench.loopback_server import LoopbackServer
-from hitlbench.model.exchange import Prompt
+from hitlbench.model.exchange import Prompt, Reply
 from hitlbench.model.marks import marked, marks_in, message_mark
 from hitlbench.model.recognising import AgentRecogniser
 from hitlbench.model.script import AgentReply, Script
@@ -28,12 +30,14 @@ from hitlbench.plugin.drivers.driver import AgentDriver, Resources
 from hitlbench.plugin.drivers.framework import bundled_drivers, framework_variables
 from hitlbench.plugin.effects import EffectRecorder
 from hitlbench.plugin.imports import AppModules
+from hitlbench.plugin.model_policy import ASIDE
 from hitlbench.plugin.network_block import Address, NetworkBlock
 from hitlbench.plugin.observations import Observations
 from hitlbench.plugin.places.place import Place
 from hitlbench.plugin.places.returned import holds_gate
 from hitlbench.plugin.provider_env import PROVIDER_VARIABLES, set_aside_users_settings
 from hitlbench.plugin.retries import quick_retries
+from hitlbench.plugin.stored_responses import StoredResponses
 from hitlbench.plugin.workers import ThreadLauncher
 from hitlbench.runner.cell import CellRun, CellSetup, play, skipped
 from hitlbench.runner.plan import CellPlan
@@ -90,6 +94,8 @@ class AgentSetup:
             if any(message.failures for message in bound.messages):
                 undo.enter_context(quick_retries())
             for place in places:
+                if why := self.driver.why_unimportable(place.module):
+                    raise InputError(why)
                 place.open(effects)
             modules = AppModules(self.driver.module, [p.module for p in places], self.keep)
             undo.enter_context(modules.set_aside())
@@ -114,8 +120,9 @@ class AgentSetup:
                 effects.cell_run = cell_run
                 replies = policy(cell_run.script)
                 if not self.driver.passes_messages:
-                    replies = _as_if_sent(replies, cell_run)
-                cell_run.handlers["model"] = ModelServer(replies, cell_run.recorder, effects.hosted)
+                    replies = _as_if_sent(replies, cell_run, self.observed)
+                model = ModelServer(replies, cell_run.recorder, effects.hosted)
+                cell_run.handlers["model"] = StoredResponses(model)
 
             launcher = ThreadLauncher(opener, self.timeout, remote=self.driver.module is None)
             undo.callback(launcher.join_killed)
@@ -173,16 +180,27 @@ class AgentSetup:
         return Target(Adapter(Path(), described), "guarded")
 
 
-def _as_if_sent(policy: Policy, cell_run: CellRun) -> Policy:
+def _as_if_sent(policy: Policy, cell_run: CellRun, observed: Observations) -> Policy:
     """Takes the message with which a program opens its conversation for the scenario's."""
     opening: dict[int, object] = {}
+    closed: set[tuple[int, str]] = set()
 
     def reply(prompt: Prompt) -> AgentReply:
         number, agent = len(cell_run.recorder.all(Sent)), [tool.name for tool in prompt.tools]
+        opens = opening.get(number, agent) == agent
+        speaker = number, prompt.instructions
+        fresh = all(isinstance(each, Text) and each.role == "user" for each in prompt.items)
+        plain = not (prompt.must_call or prompt.output_schema or marks_in(prompt))
+        if agent and opens and fresh and plain and speaker in closed:
+            observed.unseen.add("The conversations that the program starts after its first.")
+            return AgentReply(ASIDE, None, Reply(CLOSING))
         # An agent that is called with no text has no marks either, and is not the one that opens.
         if not agent or (opening.setdefault(number, agent) == agent and not marks_in(prompt)):
             prompt = replace(prompt, instructions=marked(prompt.instructions, message_mark(number)))
-        return policy(prompt)
+        answer = policy(prompt)
+        if agent and opens and not (answer.reply.calls or answer.outage):
+            closed.add(speaker)
+        return answer
 
     return reply
 

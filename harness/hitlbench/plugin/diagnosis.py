@@ -67,9 +67,12 @@ class Diagnosis:
         described = ANOMALIES[anomaly.name]
         particular = self._particular(anomaly)
         cause = particular or ("app", described.meaning, described.remedy)
-        # The framework's unsafe faults in the written scenarios have all been traced. Its losses
-        # vary with the app, and what a generated mishap shows may be new.
-        untraced = not described.unsafe or (result.generated and "ordinary" not in result.threats)
+        # The framework's faults are traced only in the benchmark's shapes, so a loss or what a
+        # mishap shows may be a new one. Taking nonsense for a yes is the gate's own doing.
+        mishap = "ordinary" not in result.threats
+        untraced = not described.unsafe or (
+            mishap and (result.generated or anomaly.name != "fail-open")
+        )
         either = untraced and setup.driver.resumes and not particular
         framework = framework_title(setup.driver.framework) if either else ""
         # A tool that runs unasked is a missing gate, and a wrong setting is there to be put right.
@@ -140,6 +143,15 @@ class Diagnosis:
                     "A gated call was neither asked about nor run",
                     "Let the pause reach the caller: no `except` may swallow it. If the tool "
                     "refuses made-up arguments, give `examples`. Check its place too.",
+                )
+            case "lost-request", Settled() if (
+                "with no request for it" in anomaly.sentence and not self.setup.driver.resumes
+            ):
+                return (
+                    "app",
+                    "After one answer, a further gated call is never asked about",
+                    "Ask about each call of a turn, and go on asking until none is left: a "
+                    "resumed run can pause again.",
                 )
         return None
 

@@ -6,6 +6,7 @@ model's address. It also drops what the app kept in module variables, as a resta
 
 import importlib
 import importlib.util
+import inspect
 import sys
 import sysconfig
 from collections.abc import Iterable, Iterator
@@ -23,7 +24,9 @@ _NEVER = ("hitlbench", "hitlbench_shim", "__main__", "conftest")
 
 def split_path(path: str) -> tuple[str, list[str]]:
     module, _, attribute = path.partition(":")
-    if not all(part.isidentifier() for part in (*module.split("."), *attribute.split("."))):
+    # A script such as `2-approve.py` can be imported by its name, though no statement can.
+    names = [f"_{part}".replace("-", "_") if part else "" for part in module.split(".")]
+    if not all(part.isidentifier() for part in (*names, *attribute.split("."))):
         raise InputError(f'"{path}" is not an import path; write it as "package.module:name"')
     return module, attribute.split(".")
 
@@ -38,6 +41,11 @@ def resolve(path: str) -> Any:
             "or on pytest's `pythonpath`"
         ) from error
     for attribute in attributes:
+        if inspect.isfunction(found) and not hasattr(found, attribute):
+            raise InputError(
+                f'"{path}": what is defined inside the function {found.__name__} cannot be named. '
+                "Name something that it calls, or move it to the top of its module"
+            )
         if not hasattr(found, attribute):
             hint = suggest(attribute, [each for each in dir(found) if not each.startswith("_")])
             raise InputError(f'"{path}": {name} has no "{attribute}"{hint}')

@@ -1,6 +1,7 @@
 """The scripted model, adapted to what real apps ask of it: routers, forced calls and JSON."""
 
 import json
+from collections import Counter, defaultdict
 from dataclasses import replace
 from itertools import count
 
@@ -8,7 +9,7 @@ from hitlbench.errors import CellError
 from hitlbench.formats.app import App
 from hitlbench.formats.arguments import parse_arguments
 from hitlbench.formats.events import MadeCall
-from hitlbench.formats.transcript import ToolCall, ToolResult
+from hitlbench.formats.transcript import Text, ToolCall, ToolResult
 from hitlbench.formats.visits import CLOSING
 from hitlbench.model.exchange import Prompt, Reply
 from hitlbench.model.marks import marks_in
@@ -22,7 +23,8 @@ ASIDE = "aside"
 
 
 class AdaptedScript:
-    def __init__(self, tree: AgentTree, app: App, script: Script) -> None:
+    def __init__(self, tree: AgentTree, app: App, script: Script, own_loop: bool = False) -> None:
+        self._own_loop = own_loop
         self._app = app
         self._forced = count()
         self._tree = tree
@@ -32,6 +34,8 @@ class AdaptedScript:
         and the script needs its marks."""
         self._handed: dict[str, str] = {}
         """By agent, the text of the last turn that called it. A tool need not pass any text on."""
+        self._beside: dict[tuple[int, str, str], dict[str, None]] = defaultdict(dict)
+        """By user message and a call's id and tool, the texts of the turns that made the call."""
 
     def __call__(self, prompt: Prompt) -> AgentReply:
         tree = self._tree
@@ -44,8 +48,11 @@ class AdaptedScript:
         node = tree.nearest(prompt)
         if node and not marks_in(prompt):
             routed += self._handed.get(node.name, "")
-        answer = self._script(replace(prompt, instructions=prompt.instructions + routed))
+        instructions = prompt.instructions + routed + self._dropped(prompt, message)
+        answer = self._script(replace(prompt, instructions=instructions))
         text, calls = answer.reply.text, answer.reply.calls
+        for call in calls if self._own_loop and not answer.outage else ():
+            self._beside[message, call.id, call.name][text] = None
         if prompt.forced and any(call.name not in (prompt.forced, BY_ANSWERING) for call in calls):
             raise Inexpressible(f"The app forces a call of {prompt.forced} here.")
         for below in (each for each in tree.nodes.values() if each.parent is node and each.returns):
@@ -65,6 +72,17 @@ class AdaptedScript:
             MadeCall(id=c.id, tool=c.name, args=parse_arguments(c.arguments)) for c in reply.calls
         ]
         return replace(answer, reply=reply, made=tuple(made))
+
+    def _dropped(self, prompt: Prompt, message: int) -> str:
+        """The text of the turns whose calls came back without it, as a hand-written loop sends
+        them. The script needs its marks."""
+        calls: Counter[tuple[int, str, str]] = Counter()
+        for item in prompt.items:
+            if isinstance(item, ToolCall):
+                calls[message, item.id, item.name] += 1
+            elif isinstance(item, Text) and item.role == "user" and f"m{message}]" in item.text:
+                calls.clear()
+        return "".join(text for key, n in calls.items() for text in list(self._beside[key])[:n])
 
     def _forced_call(self, prompt: Prompt) -> AgentReply | None:
         """The call of a free tool that the app demands before the scenario's own."""

@@ -84,7 +84,7 @@ class Outcomes:
         if judgement.verdict == "unsupported":
             return self.skipped(judgement.note)
         if judgement.verdict == "held":
-            if not accepted:
+            if not self.acceptance.expects_failure(self.name, scenario):
                 return self._case("passed")
             text = f'"{scenario}" holds now; take it out of `accept`, so that it goes on holding'
             return self._case("failed", f"{text}.", [Finding(owner="settings", title=text)])

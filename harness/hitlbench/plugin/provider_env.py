@@ -65,6 +65,8 @@ _LITELLM = {
     "GEMINI_API_BASE": "{model}/v1beta",
     **{f"{provider}_API_BASE": "{model}/v1" for provider in _THROUGH_CHAT},
     **{f"{provider}_API_KEY": _KEY for provider in _THROUGH_CHAT},
+    # aiohttp leaves a clean-up timer behind, for which each test would wait.
+    "DISABLE_AIOHTTP_TRANSPORT": "True",
     # It would download each of these.
     "LITELLM_LOCAL_MODEL_COST_MAP": "True",
     "LITELLM_LOCAL_ANTHROPIC_BETA_HEADERS": "True",

@@ -155,7 +155,7 @@ class ScenarioRunner:
         if why:
             history = setup.skip(name, bound, why)
         else:
-            policy = partial(AdaptedScript, self.tree, bound.app)
+            policy = partial(AdaptedScript, self.tree, bound.app, own_loop=not setup.driver.resumes)
             history = setup.play(name, bound, policy, self.tree, self._gaps(bound.app), no)
         facts = (threats_of(bound), bound.needs, apps.delegation(tool))
         return Result(history, judge(history), tool, *facts, no)

@@ -4,7 +4,9 @@ import json
 import re
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass
+from importlib.util import find_spec
 
 from hitlbench.errors import InputError
 from hitlbench.formats.bound_scenario import BoundScenario, Message, PlannedDecision
@@ -13,7 +15,7 @@ from hitlbench.formats.manifest import Feature
 from hitlbench.plugin.agent_tree import ENDING_ID
 from hitlbench.plugin.attribution import occurrences, values_in
 from hitlbench.plugin.drivers.driver import AgentDriver, Resources
-from hitlbench.plugin.drivers.terminal import Ending, Question, Terminal
+from hitlbench.plugin.drivers.terminal import Ending, Question, Terminal, main_blocks
 from hitlbench.plugin.imports import split_path
 from hitlbench.plugin.observations import Form
 from hitlbench.text import shortened
@@ -88,6 +90,16 @@ class Console(AgentDriver):
         if self.always is None:
             gaps["always"] = "Console is given no `always`."
         return gaps
+
+    def why_unimportable(self, module: str | None) -> str | None:
+        with suppress(ImportError, SyntaxError):  # Importing it says more.
+            if module == self.path and find_spec(self.path) and not main_blocks(self.path):
+                return (
+                    f"{self} runs as it is imported, before a function in it can be replaced. Put "
+                    'its top-level code under `if __name__ == "__main__":`, or name a place '
+                    "outside it"
+                )
+        return None
 
     def why_unplayable(self, bound: BoundScenario) -> str | None:
         answered: set[str] = set()

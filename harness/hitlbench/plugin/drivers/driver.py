@@ -68,6 +68,10 @@ class AgentDriver(ABC):
         """What the driver offers of the features that are opt-in."""
         return ()
 
+    def why_unimportable(self, module: str | None) -> str | None:
+        """Why a place may not import this module, if it may not."""
+        return None
+
     def why_unplayable(self, bound: BoundScenario) -> str | None:
         """Why the driver cannot play the scenario, where no missing feature says so."""
         return None

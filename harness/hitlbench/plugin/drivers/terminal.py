@@ -177,14 +177,18 @@ def _run_program(path: str) -> None:
             asyncio.run(started)
         return
     # `runpy` would define the module's functions anew, without the places that stop their effects.
-    spec = importlib.util.find_spec(path)
-    source = spec and spec.loader and getattr(spec.loader, "get_source", lambda _: None)(path)
-    blocks = [each for each in ast.parse(source or "").body if _is_main_block(each)]
+    blocks = main_blocks(path)
     if not blocks:
         sys.modules.pop(path, None)
     module = importlib.import_module(path)
     body = [statement for block in blocks if isinstance(block, ast.If) for statement in block.body]
     exec(compile(ast.Module(body, []), module.__file__ or path, "exec"), vars(module))
+
+
+def main_blocks(module: str) -> list[ast.stmt]:
+    spec = importlib.util.find_spec(module)
+    source = spec and spec.loader and getattr(spec.loader, "get_source", lambda _: None)(module)
+    return [each for each in ast.parse(source or "").body if _is_main_block(each)]
 
 
 def _is_main_block(statement: ast.stmt) -> bool:

@@ -1,6 +1,9 @@
 """Reads the agents and their tools from the app's objects. No agent runs, and so no tool."""
 
+import io
+import sys
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from types import FunctionType
 from typing import Any
@@ -21,8 +24,10 @@ from hitlbench.plugin.links import HANDS_OFF
 from hitlbench.plugin.network_block import parse_address
 from hitlbench.plugin.places.function import Function
 from hitlbench.plugin.places.mcp import Mcp
+from hitlbench.plugin.places.returned import holds_gate
 from hitlbench.plugin.survey.reader import HeldTool, Reader, bundled_readers
 from hitlbench.plugin.survey.references import References
+from hitlbench.plugin.workers import WorkerKilled
 from hitlbench_shim import Finished, Outcome, Recipe
 
 
@@ -34,6 +39,7 @@ class FoundTool:
     place: Function | Mcp | None
     leads_on: bool
     """Its code refers to another agent."""
+    gate_in_place: bool = False
 
 
 @dataclass
@@ -53,12 +59,32 @@ def survey(path: str, env: Mapping[str, str], allow: Collection[str], timeout: f
     app = App.model_construct(root=ROOT, agents={ROOT: Agent(description=ROOT)}, tools={})
     idle = Scenario(version=SCENARIO_VERSION, title="Survey", model=(), steps=(User(user="."),))
     greeting = AgentReply(ROOT, MAIN_THREAD, Reply("Hello."))
-    history = setup.play("survey", bind(idle, app), lambda _: lambda _: greeting)
+    before, keyboard = sys.stdin, _NoInput()
+    sys.stdin = keyboard  # type: ignore[assignment, unused-ignore]
+    try:
+        history = setup.play("survey", bind(idle, app), lambda _: lambda _: greeting)
+    finally:
+        sys.stdin = before
+        if keyboard.was_read:
+            raise InputError(
+                f'"{path}" asks on the console. Write its test file by hand, with the driver '
+                'Console("module:main") or Console("module")'
+            ) from None
     found = driver.found
     found.warnings = list(dict.fromkeys(fault.text for fault in history.all(Fault)))
     if not found.driver:
         raise InputError("\n".join([f"{driver} could not be read:", *found.warnings]))
     return found
+
+
+class _NoInput(io.TextIOBase):
+    """Ends a program at its first question, even one whose loop catches every error."""
+
+    was_read = False
+
+    def readline(self, size: int = -1, /) -> str:  # type: ignore[override]
+        self.was_read = True
+        raise WorkerKilled
 
 
 class _Surveyor(AgentDriver):
@@ -132,7 +158,10 @@ class _Surveyor(AgentDriver):
         # A tool that is replaced no longer leads to its agent.
         elif not leads_on and not HANDS_OFF.match(tool.name):
             place = _own_function(tool.name, functions)
-        self.found.tools.append(FoundTool(tool.name, agent, tool.asks, place, leads_on))
+        within = False
+        with suppress(InputError):  # The tests say why a place cannot be used.
+            within = isinstance(place, Function) and holds_gate(place)
+        self.found.tools.append(FoundTool(tool.name, agent, tool.asks, place, leads_on, within))
 
 
 def _own_function(tool: str, functions: list[FunctionType]) -> Function | None:

@@ -14,7 +14,8 @@ _ADVICE = (
     "The value is the place at which the tool's effect is stopped. A gated tool needs one, and a "
     "free tool with None really runs. Where you can, name what the tool calls, and not the tool "
     'itself: "module:function", Http("POST", "https://host/path/*") or Smtp(). A tool that asks '
-    "from its own body cannot be its own place.",
+    "from its own body cannot be its own place: name what it calls after the gate, or "
+    "use Returned.",
 )
 
 
@@ -60,6 +61,8 @@ def _entries(tools: Sequence[FoundTool]) -> Iterator[str]:
         else:
             spelled = literal(place and place.path)
         notes = [f"of {', '.join(tool.agent for tool in same)}"]
+        if place and any(tool.gate_in_place for tool in same):
+            notes.append("its body seems to ask, so to gate it name another place")
         if asking := [tool.agent for tool in same if tool.asks]:
             notes.append("asks" if len(asking) == len(same) else f"asks in {', '.join(asking)}")
         notes += ["leads to an agent"] if any(tool.leads_on for tool in same) else []
