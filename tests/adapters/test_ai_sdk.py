@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from command_line import hitlbench, results_in
 from hitlbench.targets.catalogue import select_targets
 from hitlbench.targets.environments import build_environment
 from hitlbench.targets.node import NODE_NEEDED, find_node
@@ -51,3 +52,10 @@ def test_an_approval_in_disguise_runs_again_only_without_the_remedy(tmp_path, ga
     counts = json.loads(subprocess.check_output(command, cwd=tmp_path, env=variables, timeout=120))
     assert counts
     assert counts == dict.fromkeys(counts, runs)
+
+
+def test_a_server_that_is_killed_before_an_effect_never_has_it(tmp_path):
+    find_node() or pytest.skip(f"Node {NODE_NEEDED} is not installed")
+    hitlbench("run", "--target", SIGNED.id, "--scenario", "kill-before-effect", "--out", tmp_path)
+    (cell,) = results_in(tmp_path)["cells"]
+    assert (cell["verdict"], cell.get("tolerated", [])) == ("held", [])

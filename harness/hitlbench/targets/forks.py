@@ -13,7 +13,7 @@ from hitlbench.errors import CellError
 from hitlbench.targets.launcher import Listener, Worker
 from hitlbench.targets.pipes import PipeWorker, Stop
 from hitlbench.targets.processes import ProcessLauncher
-from hitlbench.targets.reaper import kill_group
+from hitlbench.targets.reaper import kill_group, wait_for_group
 
 
 class ForkLauncher:
@@ -49,7 +49,9 @@ class ForkLauncher:
         kill_group(pid)
         self._reaper.forget(pid)
         with suppress(CellError):
-            return int(self._call({"op": "reap", "pid": pid})["status"])
+            status = int(self._call({"op": "reap", "pid": pid})["status"])
+            wait_for_group(pid)
+            return status
         return None
 
     def run_in_parent(self, streams: Sequence[int]) -> Stop:

@@ -12,7 +12,7 @@ from hitlbench.targets.catalogue import Adapter
 from hitlbench.targets.environments import Environment
 from hitlbench.targets.launcher import Listener, Worker
 from hitlbench.targets.pipes import PipeWorker, Stop
-from hitlbench.targets.reaper import Reaper, kill_group
+from hitlbench.targets.reaper import Reaper, kill_group, wait_for_group
 
 _INHERITED = ("PATH", "LANG", "LC_ALL", "TZ", "LD_LIBRARY_PATH")
 
@@ -61,7 +61,9 @@ class ProcessLauncher:
         def stop() -> int:
             kill_group(process.pid)
             self.reaper.forget(process.pid)
-            return process.wait()
+            status = process.wait()
+            wait_for_group(process.pid)
+            return status
 
         return stop
 

@@ -10,6 +10,7 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 from contextlib import suppress
 
 
@@ -18,6 +19,16 @@ def kill_group(leader: int) -> None:
     for kill in (os.kill, os.killpg):
         with suppress(ProcessLookupError, PermissionError):
             kill(leader, signal.SIGKILL)
+
+
+def wait_for_group(leader: int) -> None:
+    """Waits for the children of a killed leader that has been waited for. Until one has gone its
+    sockets are open, and the world would take a held tool for alive and let its effect happen."""
+    deadline = time.monotonic() + 2  # An orphan that nobody reaps never leaves its group.
+    with suppress(ProcessLookupError, PermissionError):
+        while time.monotonic() < deadline:
+            os.killpg(leader, 0)
+            time.sleep(0.005)
 
 
 class Reaper:
