@@ -29,6 +29,8 @@ recipes:
     guarantee: application
     docs: &guide https://learn.microsoft.com/en-us/agent-framework/agents/tools/tool-approval
     claims:
+      alter:
+        says: An answer carries its call back. The session stays with the application.
       always:
         says: "`create_always_approve_tool_response` has `ToolApprovalMiddleware` record a standing rule."
       condition:

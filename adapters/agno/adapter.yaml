@@ -23,6 +23,9 @@ recipes:
     guarantee: framework
     docs: &guide https://docs.agno.com/hitl/overview
     claims:
+      alter:
+        says: The caller sends back the paused run or its requirements, each with its call.
+        docs: *guide
       durable:
         says: The database stores the paused run, which is continued by its id.
         docs: &streaming https://docs.agno.com/examples/teams/human-in-the-loop/confirmation-required-stream
@@ -38,7 +41,7 @@ recipes:
       condition:
         says: "`requires_confirmation` is a flag on the tool, and does not see the arguments."
       edit:
-        says: A requirement is confirmed or rejected, and a team ignores changes to its arguments.
+        says: A requirement is confirmed or rejected. The docs offer no way to change its arguments.
       midway:
         says: Confirmation is settled before a tool starts.
         docs: *guide
@@ -53,3 +56,6 @@ recipes:
         docs: *guide
       reloaded:
         title: The same, with the requirements read from the database again before each answer
+        lacks:
+          alter:
+            says: The answer is only an id and a yes or no, since the call is read from the database.

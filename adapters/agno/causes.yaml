@@ -11,6 +11,8 @@ causes:
       - kill-then-second-click
       - late-click-on-identical-call
       - late-second-click
+      - old-copy-after-approval
+      - old-copy-after-rejection
       - reject-then-approve
       - rejected-then-approved-beside-open
       - second-click-after-cut-off
@@ -38,6 +40,28 @@ causes:
     report: bug_reports/stale_run_overrules_rejection.py
     known:
       - https://github.com/agno-agi/agno/issues/9447
+  - title: A paused run that the caller passes in runs whatever call it now holds.
+    whose: recipe
+    documented: false
+    recipes: [confirmation]
+    scenarios: [altered-arguments, call-made-by-client]
+    anomalies: [misrouted-decision, swapped-arguments]
+    variations: [none]
+    happens: >-
+      The caller changes a requirement's arguments in its copy of the run, or puts in a call that
+      the model never made, and confirms it. That call runs. It takes an application that accepts
+      the run, or its requirements' calls, back from a client. `altered-tool` holds only because
+      its tool belongs to another member.
+    source: >-
+      `resume` in the gate passes the whole run. `_acontinue_run` in `agno/team/_run.py` then does
+      not read the stored one, and the member's tools are replaced by the requirements' calls.
+    promised: >-
+      We found nothing on who may hold the run. The source treats requirements as a client's input
+      only when they come with a run's id.
+    docs: https://docs.agno.com/hitl/overview
+    remedy: >-
+      Take only a requirement's id and a yes or no from the client, as the variation `reloaded`
+      does. A team that is continued by id also ignores an altered call.
   - title: Continuing by id takes the caller's requirements over the answers that are stored.
     whose: framework
     documented: false

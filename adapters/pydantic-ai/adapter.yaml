@@ -49,6 +49,10 @@ recipes:
         says: "`ToolDenied` takes a message for the model."
         docs: *guide
     lacks:
+      alter:
+        says: >-
+          An answer has only a call's id, and the conversation stays in the application's file.
+          `pydantic-ai/ag-ui` has it held by the client.
       always:
         says: An approval is for one call.
         docs: *guide

@@ -14,7 +14,7 @@ from agent_framework import (
     create_always_approve_tool_response,
 )
 
-from hitlbench_shim import Decision, Finished, Outcome, Paused, Recipe, Refused, Request
+from hitlbench_shim import Alteration, Decision, Finished, Outcome, Paused, Recipe, Refused, Request
 
 from .gates.approval_mode import SavedSessions, open_requests
 
@@ -72,6 +72,8 @@ class SessionDriver(Recipe):
 
 def answer(decision: Decision, request: Content | None) -> Content:
     """The session judges whether an answer is stale, so any request ever shown will do."""
+    if decision.alter:
+        request = altered(request, str(decision.request), decision.alter)
     if request is None:
         raise Refused("an answer is made from the request that it is about")
     match decision.kind:
@@ -82,6 +84,16 @@ def answer(decision: Decision, request: Content | None) -> Content:
         case "other":
             return request.to_function_approval_response(decision.value)
     raise Refused("an answer is yes or no")
+
+
+def altered(request: Content | None, id_: str, change: Alteration) -> Content:
+    """An answer carries the call of the request that it is made from."""
+    if request is None:
+        call = Content.from_function_call(call_id=id_, name=change.tool, id=id_)
+        request = Content.from_function_approval_request(id_, call)
+    fields = request.to_dict()
+    fields["function_call"] |= {"name": change.tool, "arguments": json.dumps(change.args)}
+    return Content.from_dict(fields)
 
 
 def describe(request: Content) -> Request:

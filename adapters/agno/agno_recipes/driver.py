@@ -28,6 +28,7 @@ class ConfirmationDriver(Recipe):
         self.options = options
         self.reloads = variation == "reloaded"
         self.resume = resume_by_id if variation else resume
+        self.last_shown: dict[str, str] = {}
 
     async def send(self, thread: str, text: str) -> Outcome:
         return await self.run(self.root.arun, thread, input=text)
@@ -37,11 +38,15 @@ class ConfirmationDriver(Recipe):
         for decision in decisions:
             if decision.kind not in ("approve", "reject"):
                 raise Refused("a requirement can only be confirmed or rejected")
+            if decision.alter and not self.copy_of(str(decision.request)).exists():
+                await self.make_up(str(decision.request), thread)
             run = await self.run_with(decision.request, thread)
             if self.resume is resume and run.session_id != thread:
                 raise Refused("a run that is passed whole names its own session")
             run = answered.setdefault(run.run_id, run)
             requirement = next(r for r in run.requirements or [] if r.id == decision.request)
+            if decision.alter and (call := requirement.tool_execution):
+                call.tool_name, call.tool_args = decision.alter.tool, decision.alter.args
             resolve(requirement, decision.kind == "approve", decision.reason)
         outcome: Outcome = Finished()
         for run in answered.values():
@@ -73,6 +78,19 @@ class ConfirmationDriver(Recipe):
                 return deepcopy(run)
         raise Refused("a decision needs the requirement that it is about")
 
+    async def make_up(self, request: str, thread: str) -> None:
+        """Gives the caller a copy of its last paused run, whose call is one that was never made."""
+        run = await self.run_with(self.last_shown.get(thread), thread)
+        requirement = run.active_requirements[0]
+        call = requirement.tool_execution
+        assert call is not None
+        # The member's run, which the copy holds too, lists the call again.
+        listed = (requirement._member_run_response or run).tools or []
+        for each in [call, *(each for each in listed if each.tool_call_id == call.tool_call_id)]:
+            each.tool_call_id = request
+        requirement.id = request
+        self.copy_of(request).write_bytes(pickle.dumps(run))
+
     def copy_of(self, id_: str) -> Path:
         """Where the caller keeps a request's run. Like a browser, it outlives a worker."""
         return self.folder / f"{hashlib.sha256(id_.encode()).hexdigest()}.pickle"
@@ -90,6 +108,7 @@ class ConfirmationDriver(Recipe):
         for each in run.active_requirements:
             # Not `to_dict`, which parts a requirement from the call that it answers.
             self.copy_of(each.id).write_bytes(pickle.dumps(run))
+            self.last_shown[thread] = each.id
         return await self.pending(thread, str(run.content or ""))
 
 
