@@ -5,12 +5,10 @@ causes:
     documented: true
     recipes: [ag-ui]
     scenarios:
-      - answer-one-then-other
       - approve-after-failed-rejection
       - approve-then-reject
       - click-while-running
       - double-click
-      - kill-between-parallel-approvals
       - kill-then-second-click
       - late-second-click
       - old-answer-new-request
@@ -66,8 +64,6 @@ causes:
     documented: true
     recipes: [ag-ui]
     scenarios:
-      - answer-one-then-other
-      - kill-between-parallel-approvals
       - leave-one-open
       - message-between-two-answers
     anomalies: [lost-request]

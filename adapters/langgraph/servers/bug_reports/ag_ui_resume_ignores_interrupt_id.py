@@ -10,7 +10,7 @@ import sys
 from typing import Any
 
 from ag_ui.core import RunAgentInput
-from ag_ui_langgraph import LangGraphAgent
+from ag_ui_langgraph import LangGraphAgent  # type: ignore[import-untyped]
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph import START, MessagesState, StateGraph
 from langgraph.types import interrupt

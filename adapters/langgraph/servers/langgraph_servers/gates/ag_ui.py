@@ -7,7 +7,7 @@ uvicorn.run(app_for(agent))
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from ag_ui_langgraph import LangGraphAgent, add_langgraph_fastapi_endpoint
+from ag_ui_langgraph import LangGraphAgent, add_langgraph_fastapi_endpoint  # type: ignore[import-untyped]
 from fastapi import FastAPI
 from langchain.agents.middleware import HumanInTheLoopMiddleware
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 from typing import Any
 
-from ag_ui_langgraph import LangGraphAgent, add_langgraph_fastapi_endpoint
+from ag_ui_langgraph import LangGraphAgent, add_langgraph_fastapi_endpoint  # type: ignore[import-untyped]
 from fastapi import FastAPI
 from langchain.agents.middleware import HumanInTheLoopMiddleware
 from langgraph_recipes.remedies.distinct_ids import distinct_ids

@@ -19,8 +19,8 @@ from langgraph.types import Command
 def answers_by_id(kind: Any) -> Any:
     class AnswersById(kind):  # type: ignore[misc]
         def run(self, input: RunAgentInput) -> AsyncIterator[Any]:
-            events: AsyncIterator[Any]
-            events = super().run(input.model_copy(update={"forwarded_props": {}}))
+            plain = input.model_copy(update={"forwarded_props": {}})
+            events: AsyncIterator[Any] = super().run(plain)
             return events
 
         def _build_command_from_agui_resume(
