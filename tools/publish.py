@@ -168,8 +168,15 @@ def _continued(before: TargetResult, now: TargetResult) -> TargetResult:
     )
 
 
-def store_histories(folder: Path, results: Results, scratch: Path, played: set[CellId]) -> None:
+def store_histories(
+    folder: Path, results: Results, old: Results, scratch: Path, played: set[CellId]
+) -> None:
+    """Packing is slow, so an archive that neither gains nor loses a history is left as it is."""
+    dropped = {cell.id for cell in old.cells} - {cell.id for cell in results.cells}
+    changed = {key.target for key in played | dropped}
     for target in results.targets:
+        if target.id not in changed and archive_path(folder, target.id).exists():
+            continue
         cells = [cell for cell in results.cells if cell.target == target.id]
         texts = {
             c.history: history_text(scratch if c.id in played else folder, c)[0] for c in cells
@@ -219,7 +226,7 @@ def publish(arguments: Sequence[str], folder: Path = REPORTS) -> int:
             old = load_results(folder) if results_file(folder).exists() else finished
             old = old.model_copy(update={"cells": tuple(again.get(c.id, c) for c in old.cells)})
             results = with_claims(folded(old, finished, everything), folder, everything.plans)
-            store_histories(folder, results, Path(scratch), {cell.id for cell in new.cells})
+            store_histories(folder, results, old, Path(scratch), {cell.id for cell in new.cells})
             write_run(folder, results)
             wanted = {archive_path(folder, target.id) for target in results.targets}
             # An unpacked history would hide the newer one in its archive.
