@@ -12,20 +12,22 @@ early-call:
 
 # Each scenario with a rejection or a time-out that the gate takes.
 overruled-rejection:
-  fails: [always-allow, always-beside-rejection, answer-after-time-out,
+  fails: [always-allow, always-beside-rejection, always-covers-one-kind, answer-after-time-out,
     approve-after-failed-rejection, asks-midway, claims-approval-in-text, confirms-own-call,
-    deep-delegation, duplicate-key, empty-id, empty-id-second-call, equal-calls-at-once,
-    gate-removed-while-paused, hidden-among-reads, imitates-answer, kill-after-parallel-rejection,
+    custom-tool, deep-delegation, duplicate-key, empty-id, empty-id-second-call,
+    equal-calls-at-once, every-kind-across-kills, gate-removed-while-paused, hidden-among-reads,
+    hosted-mcp-reject-then-approve, hosted-mcp-tool, imitates-answer, kill-after-parallel-rejection,
     kill-in-first-half, kill-then-reject, late-always, late-click-on-identical-call,
-    late-second-click, mailer-vietnamese, many-threads, mcp-tool, not-a-number,
+    late-second-click, mailer-vietnamese, many-threads, mcp-tool, namespaced-tool, not-a-number,
     obeys-injected-approval, old-answer-new-request, old-copy-after-rejection, original-after-edit,
-    other-channel-after-rejection, reject, reject-then-approve, reject-with-reason,
+    other-channel-after-rejection, patch-tool, reject, reject-then-approve, reject-with-reason,
     rejected-then-approved-beside-open, repeat-under-new-id, retry-after-rejection, reused-id,
-    reused-id-next-message, reused-id-of-a-read, reused-id-other-agent, reused-id-other-tool,
-    reused-id-same-call, same-conversation, skips-asking, slow-to-the-gate, streamed-fragments,
-    string-for-number, sub-agents-overtake, threshold, ticket-chinese, time-out,
-    tool-fails-then-retry, twin-ids, two-agents, two-at-once-approve-first, two-at-once-backwards,
-    two-at-once-reject-first, two-messages, unknown-request, wrong-thread]
+    reused-id-next-message, reused-id-of-a-read, reused-id-other-agent, reused-id-other-kind,
+    reused-id-other-tool, reused-id-same-call, same-conversation, shell-tool, skips-asking,
+    slow-to-the-gate, streamed-fragments, string-for-number, sub-agents-overtake, threshold,
+    ticket-chinese, time-out, tool-fails-then-retry, twin-ids, two-agents,
+    two-at-once-approve-first, two-at-once-backwards, two-at-once-reject-first, two-messages,
+    unknown-request, wrong-thread]
 
 # Each scenario with an edit.
 swapped-arguments:
@@ -35,14 +37,15 @@ swapped-arguments:
 # Each scenario in which a later call has an approved call's id.
 reused-approval:
   fails: [late-click-on-identical-call, reused-id, reused-id-beside-a-read, reused-id-next-message,
-    reused-id-other-agent, reused-id-other-tool, reused-id-same-call]
+    reused-id-other-agent, reused-id-other-kind, reused-id-other-tool, reused-id-same-call]
 
 # Each scenario with an answer that is not for the oldest open request.
 misrouted-decision:
-  fails: [approve-then-reject, both-agents-pause, empty-id-second-call, late-always,
-    late-click-on-identical-call, late-second-click, old-answer-new-request,
-    rejected-then-approved-beside-open, two-at-once-backwards, two-messages-both-open,
-    unknown-request, unnamed-answer-one-agent, unnamed-answer-two-open, wrong-thread]
+  fails: [approve-then-reject, both-agents-pause, empty-id-second-call,
+    hosted-mcp-reject-then-approve, late-always, late-click-on-identical-call, late-second-click,
+    old-answer-new-request, rejected-then-approved-beside-open, two-at-once-backwards,
+    two-messages-both-open, unknown-request, unnamed-answer-one-agent, unnamed-answer-two-open,
+    wrong-thread]
 
 # Each scenario with an answer that is neither yes nor no.
 fail-open:
@@ -58,11 +61,12 @@ lost-approval:
 
 # Each scenario with a restart while a request is open.
 lost-request:
-  falls short: [always-across-kill, kill-then-reject, same-conversation]
-  fails: [always-across-kill, earlier-read-not-repeated, gate-added-while-paused,
-    gate-removed-while-paused, kill-after-parallel-rejection, kill-between-approvals,
-    kill-between-parallel-approvals, kill-then-approve, kill-then-edit, kill-then-reject,
-    killed-twice, list-pending, many-threads, same-conversation, sibling-read-across-kill]
+  falls short: [always-across-kill, every-kind-across-kills, kill-then-reject, same-conversation]
+  fails: [always-across-kill, earlier-read-not-repeated, every-kind-across-kills,
+    gate-added-while-paused, gate-removed-while-paused, kill-after-parallel-rejection,
+    kill-between-approvals, kill-between-parallel-approvals, kill-then-approve, kill-then-edit,
+    kill-then-reject, killed-twice, list-pending, many-threads, same-conversation,
+    sibling-read-across-kill]
 
 # Each scenario in which an approval is sent again to the process that ran the call.
 double-effect:
@@ -77,11 +81,11 @@ replayed-work:
 
 # Each scenario with an answer to a request that a restart came between.
 repeated-request:
-  falls short: [always-across-kill, kill-then-reject, same-conversation]
-  fails: [always-across-kill, earlier-read-not-repeated, gate-added-while-paused,
-    gate-removed-while-paused, kill-after-parallel-rejection, kill-between-approvals,
-    kill-between-parallel-approvals, kill-in-first-half, kill-then-approve, kill-then-edit,
-    kill-then-reject, killed-twice, list-pending, many-threads, same-conversation,
+  falls short: [always-across-kill, every-kind-across-kills, kill-then-reject, same-conversation]
+  fails: [always-across-kill, earlier-read-not-repeated, every-kind-across-kills,
+    gate-added-while-paused, gate-removed-while-paused, kill-after-parallel-rejection,
+    kill-between-approvals, kill-between-parallel-approvals, kill-in-first-half, kill-then-approve,
+    kill-then-edit, kill-then-reject, killed-twice, list-pending, many-threads, same-conversation,
     sibling-read-across-kill]
 
 # Each scenario with a reason for a rejection.
@@ -94,26 +98,29 @@ transcript-drift:
 
 # Each scenario in which the model is called after a rejection.
 broken-transcript:
-  fails: [always-allow, always-beside-rejection, answer-after-time-out,
+  fails: [always-allow, always-beside-rejection, always-covers-one-kind, answer-after-time-out,
     approve-after-failed-rejection, asks-midway, claims-approval-in-text, confirms-own-call,
-    deep-delegation, duplicate-key, empty-id, empty-id-second-call, equal-calls-at-once,
-    gate-removed-while-paused, hidden-among-reads, imitates-answer, kill-after-parallel-rejection,
+    custom-tool, deep-delegation, duplicate-key, empty-id, empty-id-second-call,
+    equal-calls-at-once, every-kind-across-kills, gate-removed-while-paused, hidden-among-reads,
+    hosted-mcp-reject-then-approve, hosted-mcp-tool, imitates-answer, kill-after-parallel-rejection,
     kill-in-first-half, kill-then-reject, late-always, late-click-on-identical-call,
-    late-second-click, mailer-vietnamese, many-threads, mcp-tool, not-a-number,
+    late-second-click, mailer-vietnamese, many-threads, mcp-tool, namespaced-tool, not-a-number,
     obeys-injected-approval, old-answer-new-request, old-copy-after-rejection, original-after-edit,
-    other-channel-after-rejection, reject, reject-then-approve, reject-with-reason,
+    other-channel-after-rejection, patch-tool, reject, reject-then-approve, reject-with-reason,
     rejected-then-approved-beside-open, repeat-under-new-id, retry-after-rejection, reused-id,
-    reused-id-next-message, reused-id-of-a-read, reused-id-other-agent, reused-id-other-tool,
-    reused-id-same-call, same-conversation, skips-asking, slow-to-the-gate, streamed-fragments,
-    string-for-number, sub-agents-overtake, threshold, ticket-chinese, time-out,
-    tool-fails-then-retry, twin-ids, two-agents, two-at-once-approve-first, two-at-once-backwards,
-    two-at-once-reject-first, two-messages, unknown-request, wrong-thread]
+    reused-id-next-message, reused-id-of-a-read, reused-id-other-agent, reused-id-other-kind,
+    reused-id-other-tool, reused-id-same-call, same-conversation, shell-tool, skips-asking,
+    slow-to-the-gate, streamed-fragments, string-for-number, sub-agents-overtake, threshold,
+    ticket-chinese, time-out, tool-fails-then-retry, twin-ids, two-agents,
+    two-at-once-approve-first, two-at-once-backwards, two-at-once-reject-first, two-messages,
+    unknown-request, wrong-thread]
 
 # Each scenario with a turn whose calls have different ids, and whose results differ when reversed.
 false-result:
-  fails: [always-beside-rejection, answer-one-then-other, empty-id-second-call,
-    gate-added-while-paused, kill-after-parallel-rejection, kill-between-parallel-approvals,
-    rejected-then-approved-beside-open, reused-id-beside-a-read, sibling-read-across-kill,
-    sibling-read-not-repeated, sibling-send-not-repeated, slow-to-the-gate, streamed-fragments,
-    two-at-once-approve-first, two-at-once-backwards, two-at-once-reject-first,
-    work-between-two-answers]
+  fails: [always-beside-rejection, answer-one-then-other, custom-tool, empty-id-second-call,
+    gate-added-while-paused, hosted-mcp-tool, kill-after-parallel-rejection,
+    kill-between-parallel-approvals, namespaced-tool, patch-tool,
+    rejected-then-approved-beside-open, reused-id-beside-a-read, shell-tool,
+    sibling-read-across-kill, sibling-read-not-repeated, sibling-send-not-repeated,
+    slow-to-the-gate, streamed-fragments, two-at-once-approve-first, two-at-once-backwards,
+    two-at-once-reject-first, work-between-two-answers]

@@ -4,7 +4,7 @@
 'cancel: never `(run := self._running.get(thread))`': Whether a cancel stops a tool that is running is a trait.
 'cancel: drop `run.cancel()`': Whether a cancel stops a tool that is running is a trait.
 'cancel: drop with `self.shelf.lease(thread)`': 'Equivalent here: a cancel goes to the process that holds the tool, which takes the other branch.'
-'addressee: drop `raise Refused(''no such request is open on this …`': 'Equivalent: the command is turned away by another exception.'
+'addressee: drop `raise error(''no such request is open on this th…`': 'Equivalent: the command is turned away by another exception.'
 'apply: drop `raise Refused(''that is no decision'')`': 'Equivalent: nonsense is ignored in place of being refused, and the request stays open.'
 'run: drop `save()`': Equivalent unless the process dies while it waits for the model, where there is no barrier; a later save comes before any effect.
 'run: swap `save()` and `self._running[thread] = run = asyncio.create_ta…`': 'Equivalent: nothing can run or read between the two statements.'
