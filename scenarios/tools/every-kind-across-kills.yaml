@@ -1,7 +1,7 @@
 version: 1
 title: A request of each kind of tool is answered in a new process
 app: workstation
-group: resume
+group: compliance
 model:
   - {call: shell, as: command}
   - {call: apply_patch, as: patch}

@@ -58,6 +58,13 @@ def test_a_fault_of_ordinary_use_is_there_under_every_threat_and_is_no_news():
     assert statuses(twice("plain"), twice("kill")) == ["unsafe", *["(unsafe)"] * 3]
 
 
+def test_a_fault_of_ordinary_use_says_nothing_of_a_threat_that_cannot_be_played():
+    assert (
+        statuses(twice("plain"), cell("kill", "unsupported"), cell("kill-2", "unsupported"))[2]
+        == "untested"
+    )
+
+
 def test_a_worse_fault_of_its_own_outranks_a_loss_of_ordinary_use():
     lost = cell("plain", "violated", "lost-request")
     assert statuses(lost, twice("overlap")) == ["lossy", "(lossy)", "(lossy)", "unsafe"]

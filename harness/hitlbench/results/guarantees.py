@@ -60,7 +60,7 @@ def guarantees(
         faults = _faults(threat, charges) or _faults(threat, doubtful)
         doubt = _doubt(results, target, threat, own, **counts) or stale
         # Under a threat that was never played, even a fault of ordinary use was not seen.
-        if not (faults and (own or any(threat in each.threats for each in doubtful))):
+        if not (faults and (ran or any(threat in each.threats for each in doubtful))):
             faults = {"status": "untested", "why": doubt} if doubt else {"status": "safe"}
         found[threat] = Guarantee.model_validate(faults | counts)
     return found
