@@ -3,13 +3,13 @@
 import asyncio
 import os
 import socket
-import sys
 import threading
 from collections.abc import Iterator
 from contextlib import suppress
 from types import FrameType
 
-from .idle import IdleAwareLoop, awaits_job
+from .idle import IdleAwareLoop
+from .threads import at_work, awaits_job, variables
 
 _RECHECK_SECONDS = 0.002
 
@@ -45,17 +45,17 @@ class Background:
         """Each piece of work, with the thread or task that owns it."""
         loop = self._loop
         # Threads first: one that has ended has told the loop, which `has_news` then sees.
-        frames = sys._current_frames()
-        for thread in set(threading.enumerate()) - loop.earlier_threads:
-            frame = frames.get(thread.ident or 0)
-            if not thread.name.startswith("hitlbench") and not (frame and _parked(thread, frame)):
-                yield thread, f"the thread {thread.name}"
+        for thread in at_work(self._is_the_recipes, _parked):
+            yield thread, f"the thread {thread.name}"
         for timer, owner, upkeep in loop.timers():
             left = timer.when() - loop.time()
             if not (upkeep and left > _UPKEEP_SECONDS):
                 yield owner or timer, f"a timer that is due in {left:.0f} s"
         if loop.has_news() or any(map(self._to_world, loop.sockets())):
             yield None, "a request in flight"
+
+    def _is_the_recipes(self, thread: threading.Thread) -> bool:
+        return not (thread in self._loop.earlier_threads or thread.name.startswith("hitlbench"))
 
     def _to_world(self, descriptor: int) -> bool:
         """The model is served on the same port. Other sockets are a store's, and stay open."""
@@ -66,8 +66,8 @@ class Background:
 
 def _parked(thread: threading.Thread, frame: FrameType) -> bool:
     """Whether the thread waits for work, with no deadline that is work of its own."""
-    names = frame.f_locals
-    if frame.f_globals.get("__name__") in ("threading", "selectors") and "timeout" in names:
+    waits_here = frame.f_globals.get("__name__") in ("threading", "selectors")
+    if waits_here and "timeout" in (names := variables(frame)):
         timeout = names["timeout"]
         endless = timeout is None or timeout < 0
         return endless or (timeout > _UPKEEP_SECONDS and not isinstance(thread, threading.Timer))

@@ -6,13 +6,13 @@ the human can move a run on.
 """
 
 import asyncio
-import queue
 import selectors
 import sys
 import threading
 from collections.abc import Callable
-from types import FrameType
 from typing import Any
+
+from .threads import at_work, awaits_job
 
 _THREAD_RECHECK_SECONDS = 0.002
 """A thread that ends does not wake the loop, so the loop has to look again."""
@@ -103,12 +103,9 @@ class IdleAwareLoop(asyncio.SelectorEventLoop):
         if not self._sleepers:
             return timeout
         # Threads first: one that ends has already told the loop, which `has_news` then sees.
-        frames = sys._current_frames()
-        threads = any(
-            thread not in self._bystanders
-            and not thread.name.startswith("asyncio_")
-            and not ((frame := frames.get(thread.ident or 0)) and awaits_job(frame))
-            for thread in threading.enumerate()
+        threads = at_work(
+            lambda thread: not (thread in self._bystanders or thread.name.startswith("asyncio_")),
+            lambda _, frame: awaits_job(frame),
         )
         sockets = len(self._watched.get_map()) > self._own_sockets
         quiet = not (threads or sockets or self._jobs or self._watched.has_news())
@@ -122,18 +119,6 @@ class IdleAwareLoop(asyncio.SelectorEventLoop):
         if threads and (timeout is None or timeout > _THREAD_RECHECK_SECONDS):
             return _THREAD_RECHECK_SECONDS
         return timeout
-
-
-def awaits_job(frame: FrameType) -> bool:
-    """Whether this innermost frame is that of a pool's worker, and its queue is empty."""
-    names = frame.f_locals
-    if frame.f_back and frame.f_back.f_code is queue.Queue.get.__code__:
-        # Not `empty()`, which takes a lock that the worker may hold.
-        return names.get("timeout", 0) is None and not frame.f_back.f_locals["self"].queue
-    # This queue waits in C, so the innermost frame is that of its reader.
-    held = [*names.values(), *getattr(names.get("self"), "__dict__", {}).values()]
-    reads = "get" in frame.f_code.co_names and "sleep" not in frame.f_code.co_names
-    return reads and any(isinstance(each, queue.SimpleQueue) and each.empty() for each in held)
 
 
 async def idle(wanted: Test, *, unless: Test) -> None:
