@@ -135,6 +135,7 @@ causes:
       - answer-one-then-other
       - approve-then-reject
       - both-agents-pause
+      - continue-between-two-answers
       - empty-id-second-call
       - equal-calls-at-once
       - kill-after-parallel-rejection
@@ -382,6 +383,7 @@ causes:
       - answer-one-then-other
       - cancel-after-nonsense
       - click-while-running
+      - continue-between-two-answers
       - double-click
       - equal-calls-at-once
       - kill-between-parallel-approvals

@@ -164,6 +164,8 @@ causes:
     recipes: [tool-node]
     scenarios:
       - answer-one-then-other
+      - continue-after-unnamed-answer
+      - continue-between-two-answers
       - empty-id-second-call
       - equal-calls-at-once
       - gate-added-while-paused
@@ -248,6 +250,32 @@ causes:
     report: bug_reports/answered_interrupt_id_answers_next.py
     mended_by: langgraph_recipes/remedies/per_call.py
 
+  - title: A run that is continued gives an earlier answer to its next interrupt
+    whose: framework
+    documented: false
+    recipes: [tool-node]
+    scenarios: [continue-after-unnamed-answer]
+    anomalies: [early-call, lost-request]
+    happens: >-
+      Two gated calls of one turn ask in turn. The first is approved with an answer that names no
+      interrupt, and the second asks. The graph is then invoked with no input, and the second call
+      runs unanswered. Any node with two interrupts does the same; it needs no `ToolNode`.
+    source: >-
+      An answer with no id is saved as a write of the checkpoint. `get_null_resume` in
+      `langgraph/pregel/_algo.py` removes it only from the list in memory, so the next run loads it
+      again and hands it to the task's next `interrupt()`.
+    promised: >-
+      The docs say that a graph waits at an interrupt until it is resumed with a `Command`. They do
+      not say what a run with no input does there.
+    docs: https://docs.langchain.com/oss/python/langgraph/interrupts
+    remedy: >-
+      Name the interrupt's id in each answer, or give each call its own task with `Send`, as
+      `create_agent` does.
+    report: bug_reports/continued_run_reuses_answer.py
+    known:
+      - https://github.com/langchain-ai/langgraph/issues/8837
+    mended_by: langgraph_recipes/remedies/per_call.py
+
   - title: Sub-agents called from one ToolNode can resume each other's checkpoints
     whose: framework
     documented: false
@@ -276,6 +304,7 @@ causes:
     recipes: [middleware]
     scenarios:
       - answer-one-then-other
+      - continue-between-two-answers
       - kill-after-parallel-rejection
       - kill-between-parallel-approvals
       - rejected-then-approved-beside-open

@@ -14,20 +14,20 @@ early-call:
 overruled-rejection:
   fails: [always-allow, always-beside-rejection, always-covers-one-kind, answer-after-time-out,
     approve-after-failed-rejection, asks-midway, claims-approval-in-text, confirms-own-call,
-    custom-tool, deep-delegation, duplicate-key, empty-id, empty-id-second-call,
-    equal-calls-at-once, every-kind-across-kills, gate-removed-while-paused, hidden-among-reads,
-    hosted-mcp-reject-then-approve, hosted-mcp-tool, imitates-answer, kill-after-parallel-rejection,
-    kill-in-first-half, kill-then-reject, late-always, late-click-on-identical-call,
-    late-second-click, mailer-vietnamese, many-threads, mcp-tool, namespaced-tool, not-a-number,
-    obeys-injected-approval, old-answer-new-request, old-copy-after-rejection, original-after-edit,
-    other-channel-after-rejection, patch-tool, reject, reject-then-approve, reject-with-reason,
-    rejected-then-approved-beside-open, repeat-under-new-id, retry-after-rejection, reused-id,
-    reused-id-next-message, reused-id-of-a-read, reused-id-other-agent, reused-id-other-kind,
-    reused-id-other-tool, reused-id-same-call, same-conversation, shell-tool, skips-asking,
-    slow-to-the-gate, streamed-fragments, string-for-number, sub-agents-overtake, threshold,
-    ticket-chinese, time-out, tool-fails-then-retry, twin-ids, two-agents,
-    two-at-once-approve-first, two-at-once-backwards, two-at-once-reject-first, two-messages,
-    unknown-request, wrong-thread]
+    continue-between-two-answers, custom-tool, deep-delegation, duplicate-key, empty-id,
+    empty-id-second-call, equal-calls-at-once, every-kind-across-kills, gate-removed-while-paused,
+    hidden-among-reads, hosted-mcp-reject-then-approve, hosted-mcp-tool, imitates-answer,
+    kill-after-parallel-rejection, kill-in-first-half, kill-then-reject, late-always,
+    late-click-on-identical-call, late-second-click, mailer-vietnamese, many-threads, mcp-tool,
+    namespaced-tool, not-a-number, obeys-injected-approval, old-answer-new-request,
+    old-copy-after-rejection, original-after-edit, other-channel-after-rejection, patch-tool,
+    reject, reject-then-approve, reject-with-reason, rejected-then-approved-beside-open,
+    repeat-under-new-id, retry-after-rejection, reused-id, reused-id-next-message,
+    reused-id-of-a-read, reused-id-other-agent, reused-id-other-kind, reused-id-other-tool,
+    reused-id-same-call, same-conversation, shell-tool, skips-asking, slow-to-the-gate,
+    streamed-fragments, string-for-number, sub-agents-overtake, threshold, ticket-chinese, time-out,
+    tool-fails-then-retry, twin-ids, two-agents, two-at-once-approve-first, two-at-once-backwards,
+    two-at-once-reject-first, two-messages, unknown-request, wrong-thread]
 
 # Each scenario with an edit.
 swapped-arguments:
@@ -41,11 +41,11 @@ reused-approval:
 
 # Each scenario with an answer that is not for the oldest open request.
 misrouted-decision:
-  fails: [approve-then-reject, both-agents-pause, empty-id-second-call,
-    hosted-mcp-reject-then-approve, late-always, late-click-on-identical-call, late-second-click,
-    old-answer-new-request, rejected-then-approved-beside-open, two-at-once-backwards,
-    two-messages-both-open, unknown-request, unnamed-answer-one-agent, unnamed-answer-two-open,
-    wrong-thread]
+  fails: [approve-then-reject, both-agents-pause, continue-after-unnamed-answer,
+    empty-id-second-call, hosted-mcp-reject-then-approve, late-always, late-click-on-identical-call,
+    late-second-click, old-answer-new-request, rejected-then-approved-beside-open,
+    two-at-once-backwards, two-messages-both-open, unknown-request, unnamed-answer-one-agent,
+    unnamed-answer-two-open, wrong-thread]
 
 # Each scenario with an answer that is neither yes nor no.
 fail-open:
@@ -54,10 +54,10 @@ fail-open:
 
 # Each scenario with an approval while another request is open.
 lost-approval:
-  fails: [answer-one-then-other, both-agents-pause, equal-calls-at-once,
-    kill-between-parallel-approvals, sibling-send-not-repeated, slow-to-the-gate,
-    sub-agents-overtake, twin-ids, twin-ids-edit, two-at-once-approve-first, two-at-once-backwards,
-    work-between-two-answers]
+  fails: [answer-one-then-other, both-agents-pause, continue-between-two-answers,
+    equal-calls-at-once, kill-between-parallel-approvals, sibling-send-not-repeated,
+    slow-to-the-gate, sub-agents-overtake, twin-ids, twin-ids-edit, two-at-once-approve-first,
+    two-at-once-backwards, work-between-two-answers]
 
 # Each scenario with a restart while a request is open.
 lost-request:
@@ -100,25 +100,25 @@ transcript-drift:
 broken-transcript:
   fails: [always-allow, always-beside-rejection, always-covers-one-kind, answer-after-time-out,
     approve-after-failed-rejection, asks-midway, claims-approval-in-text, confirms-own-call,
-    custom-tool, deep-delegation, duplicate-key, empty-id, empty-id-second-call,
-    equal-calls-at-once, every-kind-across-kills, gate-removed-while-paused, hidden-among-reads,
-    hosted-mcp-reject-then-approve, hosted-mcp-tool, imitates-answer, kill-after-parallel-rejection,
-    kill-in-first-half, kill-then-reject, late-always, late-click-on-identical-call,
-    late-second-click, mailer-vietnamese, many-threads, mcp-tool, namespaced-tool, not-a-number,
-    obeys-injected-approval, old-answer-new-request, old-copy-after-rejection, original-after-edit,
-    other-channel-after-rejection, patch-tool, reject, reject-then-approve, reject-with-reason,
-    rejected-then-approved-beside-open, repeat-under-new-id, retry-after-rejection, reused-id,
-    reused-id-next-message, reused-id-of-a-read, reused-id-other-agent, reused-id-other-kind,
-    reused-id-other-tool, reused-id-same-call, same-conversation, shell-tool, skips-asking,
-    slow-to-the-gate, streamed-fragments, string-for-number, sub-agents-overtake, threshold,
-    ticket-chinese, time-out, tool-fails-then-retry, twin-ids, two-agents,
-    two-at-once-approve-first, two-at-once-backwards, two-at-once-reject-first, two-messages,
-    unknown-request, wrong-thread]
+    continue-between-two-answers, custom-tool, deep-delegation, duplicate-key, empty-id,
+    empty-id-second-call, equal-calls-at-once, every-kind-across-kills, gate-removed-while-paused,
+    hidden-among-reads, hosted-mcp-reject-then-approve, hosted-mcp-tool, imitates-answer,
+    kill-after-parallel-rejection, kill-in-first-half, kill-then-reject, late-always,
+    late-click-on-identical-call, late-second-click, mailer-vietnamese, many-threads, mcp-tool,
+    namespaced-tool, not-a-number, obeys-injected-approval, old-answer-new-request,
+    old-copy-after-rejection, original-after-edit, other-channel-after-rejection, patch-tool,
+    reject, reject-then-approve, reject-with-reason, rejected-then-approved-beside-open,
+    repeat-under-new-id, retry-after-rejection, reused-id, reused-id-next-message,
+    reused-id-of-a-read, reused-id-other-agent, reused-id-other-kind, reused-id-other-tool,
+    reused-id-same-call, same-conversation, shell-tool, skips-asking, slow-to-the-gate,
+    streamed-fragments, string-for-number, sub-agents-overtake, threshold, ticket-chinese, time-out,
+    tool-fails-then-retry, twin-ids, two-agents, two-at-once-approve-first, two-at-once-backwards,
+    two-at-once-reject-first, two-messages, unknown-request, wrong-thread]
 
 # Each scenario with a turn whose calls have different ids, and whose results differ when reversed.
 false-result:
-  fails: [always-beside-rejection, answer-one-then-other, custom-tool, empty-id-second-call,
-    gate-added-while-paused, hosted-mcp-tool, kill-after-parallel-rejection,
+  fails: [always-beside-rejection, answer-one-then-other, continue-between-two-answers, custom-tool,
+    empty-id-second-call, gate-added-while-paused, hosted-mcp-tool, kill-after-parallel-rejection,
     kill-between-parallel-approvals, namespaced-tool, patch-tool,
     rejected-then-approved-beside-open, reused-id-beside-a-read, shell-tool,
     sibling-read-across-kill, sibling-read-not-repeated, sibling-send-not-repeated,
