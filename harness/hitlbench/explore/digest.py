@@ -62,7 +62,7 @@ def sweep_digest(
 
 
 def adapter_digest(target: Target) -> str:
-    """Covers what the target runs: its adapter's code and pins, and the shim.
+    """Covers what the target runs: its adapter's code and pins, what it borrows, and the shim.
 
     Of the manifest it takes only what starts the recipe, so that rewording costs no sweep.
     """
@@ -70,7 +70,8 @@ def adapter_digest(target: Target) -> str:
     left_out = {Path(file) for file in _files_of_others(target)}
     shims = [folder / each for each in manifest.program.include] if manifest.program else []
     shims += [PYTHON_SHIM] if manifest.python or not shims else []
-    contents = [_contents(folder, left_out), *(_contents(s, set()) for s in shims)]
+    shared = [*shims, *target.adapter.lenders]
+    contents = [_contents(folder, left_out), *(_contents(s, set()) for s in shared)]
     started_by = manifest.program.model_dump(exclude={"toolchain"}) if manifest.program else None
     pins = manifest.python.requirements if manifest.python else None
     return digest_of(target.id, target.recipe.source, manifest.env, started_by, pins, contents)

@@ -7,9 +7,10 @@ from pydantic import Field
 
 from hitlbench.errors import suggest
 from hitlbench.formats.base import Record
-from hitlbench.formats.bundled import MANIFEST_NAME
+from hitlbench.formats.bundled import MANIFEST_NAME, bundled_manifests
 from hitlbench.formats.document import read_yaml
 from hitlbench.formats.protocol import StoreKind, WireName
+from hitlbench.paths import ADAPTERS
 
 MANIFEST_VERSION = 1
 
@@ -124,6 +125,8 @@ class Python(Record):
     for every dialect but the first."""
     previous: tuple[str, ...] = ()
     """Older releases, as requirements, on which an upgrade scenario starts."""
+    borrows: tuple[Slug, ...] = ()
+    """Bundled adapters whose packages its recipes import, for a framework built on another."""
 
 
 class Toolchain(Record):
@@ -179,6 +182,11 @@ def load_manifest(directory: Path) -> Manifest:
     if bool(manifest.python) == bool(manifest.program and manifest.program.start):
         why = 'an adapter needs exactly one of "python" and "program" with "start"'
         raise document.error((), why)
+    for index, name in enumerate(manifest.python.borrows if manifest.python else ()):
+        if not (ADAPTERS / name / MANIFEST_NAME).is_file():
+            hint = suggest(name, [path.parent.name for path in bundled_manifests()])
+            why = f'there is no bundled adapter "{name}"{hint}'
+            raise document.error(("python", "borrows", index), why)
     for name, recipe in manifest.recipes.items():
         location = ("recipes", name)
         for key, file in (("source", recipe.source), ("gate", recipe.gate)):

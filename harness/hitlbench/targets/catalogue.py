@@ -8,7 +8,7 @@ from hitlbench.errors import InputError, suggest
 from hitlbench.formats.bundled import MANIFEST_NAME, ROLE_ORDER, SERVERS_FOLDER, bundled_manifests
 from hitlbench.formats.manifest import OPT_IN, Claim, Feature, Manifest, Recipe, load_manifest
 from hitlbench.formats.protocol import WireName
-from hitlbench.paths import PROTOCOL_CLIENTS
+from hitlbench.paths import ADAPTERS, PROTOCOL_CLIENTS
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,9 +43,15 @@ class Adapter:
         ]
 
     @property
+    def lenders(self) -> list[Path]:
+        """The folders of the bundled adapters that its manifest borrows from."""
+        python = self.manifest.python
+        return [ADAPTERS / name for name in python.borrows] if python else []
+
+    @property
     def borrowed(self) -> list[Path]:
         """The folders that a Python recipe may import from, beside its own and the shim's."""
-        return [PROTOCOL_CLIENTS, *({self.home} - {self.directory})]
+        return [PROTOCOL_CLIENTS, *({self.home} - {self.directory}), *self.lenders]
 
     @property
     def targets(self) -> list["Target"]:
