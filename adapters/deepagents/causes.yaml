@@ -73,6 +73,7 @@ causes:
     recipes: [interrupt-on]
     scenarios:
       - answer-one-then-other
+      - continue-between-two-answers
       - kill-after-parallel-rejection
       - kill-between-parallel-approvals
       - rejected-then-approved-beside-open
