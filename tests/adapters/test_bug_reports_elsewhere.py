@@ -7,13 +7,14 @@ from pathlib import Path
 
 import pytest
 
-from hitlbench.targets.catalogue import bundled_adapters
+from hitlbench.targets.catalogue import Adapter
 from hitlbench.targets.environments import build_environment
+from hitlbench.targets.toolchain import missing_tools, tool_variables
 
 ADAPTERS = Path(__file__).parents[2] / "adapters"
 GO = sorted(ADAPTERS.glob("*/bug_reports/*.go"))
 ORKA = sorted(ADAPTERS.glob("orka/bug_reports/*.mjs"))
-LANGCHAIN = sorted(ADAPTERS.glob("langchain-js/bug_reports/*.mjs"))
+NPM = sorted({*ADAPTERS.glob("*/bug_reports/*.mjs")} - {*ORKA})
 ORKA_CHECKOUT = os.environ.get("HITLBENCH_ORKA")
 
 
@@ -21,15 +22,16 @@ def each(scripts):
     return pytest.mark.parametrize("script", scripts, ids=[script.stem for script in scripts])
 
 
-def assert_shows_fault(command, folder):
-    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=600)
+def assert_shows_fault(command, folder, variables=None):
+    env = os.environ | (variables or {})
+    done = subprocess.run(command, cwd=folder, env=env, capture_output=True, text=True, timeout=600)
     output = done.stdout + done.stderr
     # A crash or a failed build exits 1 too.
     assert done.stdout.rstrip().rpartition("\n")[2].startswith("FAULT:"), output
     assert done.returncode == 1, output
 
 
-@each(GO + ORKA + LANGCHAIN)
+@each(GO + ORKA + NPM)
 def test_a_script_has_a_report_that_names_it(script):
     text = script.with_suffix(".md").read_text("utf-8")
     assert text.startswith("# ")
@@ -43,13 +45,17 @@ def test_a_go_script_shows_its_fault_in_the_pinned_module(script):
     assert_shows_fault(["go", "run", "-trimpath", script.name], script.parent)
 
 
-@each(LANGCHAIN)
+@each(NPM)
 @pytest.mark.skipif(not shutil.which("npm"), reason="needs Node")
-def test_a_langchain_script_shows_its_fault_in_the_pinned_packages(script, tmp_path):
-    built = build_environment(*bundled_adapters(["langchain-js"])).directory
-    (tmp_path / "node_modules").symlink_to(built / "node_modules")
+def test_a_node_script_shows_its_fault_in_the_pinned_packages(script, tmp_path):
+    adapter = Adapter.at(script.parents[1])
+    program = adapter.manifest.program
+    if missing := missing_tools(program):
+        pytest.skip(missing[0])
+    (tmp_path / "node_modules").symlink_to(build_environment(adapter).directory / "node_modules")
     shutil.copy(script, tmp_path)
-    assert_shows_fault(["node", script.name], tmp_path)
+    variables = adapter.manifest.env | tool_variables(program)
+    assert_shows_fault(["node", script.name], tmp_path, variables)
 
 
 @each(ORKA)
