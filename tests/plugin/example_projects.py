@@ -4,16 +4,26 @@ import os
 import shutil
 import subprocess
 import sys
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from xml.etree import ElementTree
 
+import pytest
 from uv import find_uv_bin
 
 from hitlbench.targets.environments import cached, run_step
 
 PROJECT = Path(__file__).resolve().parents[2]
 EXAMPLES = PROJECT / "examples"
+
+_LOOPBACK_ONLY = {
+    # The guard's network block does not reach into the CLI's process.
+    "claude-agent-sdk": [
+        *("unshare", "--net", "--map-root-user"),
+        *("sh", "-ec", 'ip link set lo up; exec "$@"', "-"),
+    ]
+}
 
 
 def python_for(example: str, among: Path = EXAMPLES) -> Path:
@@ -42,6 +52,9 @@ class Project:
 
     def __init__(self, example: str, folder: Path) -> None:
         self._example = example
+        self._wrapper = _LOOPBACK_ONLY.get(example, [])
+        if self._wrapper and not (shutil.which("unshare") and shutil.which("ip")):
+            pytest.skip("this example is run with loopback only, which needs unshare and ip")
         self.folder = folder / "project"
         ignored = shutil.ignore_patterns("__pycache__", ".*")
         shutil.copytree(EXAMPLES / example, self.folder, ignore=ignored)
@@ -66,13 +79,15 @@ class Project:
         return _run(command, self.folder)
 
     def run(self, *arguments: str) -> dict[str, Result]:
-        return run_pytest(python_for(self._example), self.folder, *arguments)
+        return run_pytest(python_for(self._example), self.folder, *arguments, under=self._wrapper)
 
 
-def run_pytest(python: Path | str, folder: Path, *arguments: str) -> dict[str, Result]:
+def run_pytest(
+    python: Path | str, folder: Path, *arguments: str, under: Sequence[str] = ()
+) -> dict[str, Result]:
     """Each test's result, by `file:case`, as the JUnit report has it."""
     report = folder / "report.xml"
-    done = _run([python, "-m", "pytest", "-q", f"--junitxml={report}", *arguments], folder)
+    done = _run([*under, python, "-m", "pytest", "-q", f"--junitxml={report}", *arguments], folder)
     assert done.returncode in (0, 1), done.stdout + done.stderr
     (folder / "output.txt").write_text(done.stdout)
     results = {}

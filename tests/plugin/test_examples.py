@@ -103,6 +103,24 @@ def test_adk(tmp_path):
     assert not list(project.folder.rglob("claims.jsonl")), "a call reached the MCP server"
 
 
+def test_claude_agent_sdk(tmp_path):
+    project, tool = Project("claude-agent-sdk", tmp_path), "mcp__releases__announce"
+    project.slip("releases", "widened", "agent.py", '__changelog"]', '__*"]')
+    project.slip("releases", "remote", "agent.py", "servers={", 'servers={"x": {"command": "x"}, ')
+    green = ("tools-are-listed", f"{tool}-every-agent-asks")
+    results = project.run(
+        *cases("approvals", *green),
+        *cases("widened", f"{tool}-every-agent-asks"),
+        *cases("remote", "tools-are-listed"),
+    )
+    assert outcomes(results, "approvals") == dict.fromkeys(green, "passed"), results
+    assert f"unasked-call: {tool} ran" in results[f"widened:{tool}-every-agent-asks"].text
+    assert "whose calls the guard cannot stop: x" in results["remote:tools-are-listed"].text
+    results = project.run("test_shapes.py")
+    assert set(outcomes(results, "shapes").values()) == {"passed"}, results
+    assert "built-in tools, such as Bash" in (project.folder / "output.txt").read_text()
+
+
 def test_strands(tmp_path):
     slips = {
         "dropped": (

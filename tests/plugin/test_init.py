@@ -31,6 +31,12 @@ EXAMPLES = {
         ["send_newsletter", "publish_article"],
         ["read_draft", "house_style"],
     ),
+    "ClaudeAgentSdk": (
+        "claude-agent-sdk",
+        "releases.agent:options",
+        ["mcp__releases__announce"],
+        ["mcp__releases__changelog"],
+    ),
     "LangGraph": (
         "langgraph",
         "support.agent:graph",

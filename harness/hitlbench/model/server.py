@@ -1,6 +1,6 @@
 """The model's side of a cell: decodes a request, records it and its reply, and encodes that."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import replace
 
 from hitlbench.errors import CellError
@@ -8,6 +8,7 @@ from hitlbench.formats.events import Asked, Fault, ProviderFailed, Replied, Skip
 from hitlbench.formats.transcript import Item, Text, ToolCall, ToolResult
 from hitlbench.loopback_server import Post, Response
 from hitlbench.model.exchange import Prompt, Reply
+from hitlbench.model.mcp_names import McpNames
 from hitlbench.model.script import AgentReply
 from hitlbench.model.wire import Dialect, Inexpressible, WireError, dialect_for
 from hitlbench.model.wire.counting import token_count
@@ -24,8 +25,11 @@ class ModelServer:
         policy: Callable[[Prompt], AgentReply],
         recorder: Recorder,
         run_hosted: Callable[[ToolCall], ToolResult] = _no_services,
+        app_tools: Collection[str] = (),
     ) -> None:
-        """`run_hosted` does the work of an MCP tool that the provider calls."""
+        """`run_hosted` does the work of an MCP tool that the provider calls. `app_tools` are
+        known also behind the prefix of an MCP server."""
+        self._app_tools = app_tools
         self._policy = policy
         self._recorder = recorder
         self._run_hosted = run_hosted
@@ -46,6 +50,8 @@ class ModelServer:
 
     def _answer(self, prompt: Prompt, dialect: Dialect) -> Response:
         """The provider goes on by itself for as long as every call is one that it makes."""
+        names = McpNames(prompt, self._app_tools)
+        prompt = names.removed(prompt)
         done: tuple[Item, ...] = tuple(map(self._run_hosted, prompt.due))
         while True:
             so_far = replace(prompt, items=prompt.items + done)
@@ -63,7 +69,8 @@ class ModelServer:
                 done += (*said, *(item for call in own for item in (call, self._run_hosted(call))))
                 reply = Reply("", tuple(call for call in reply.calls if call not in own))
             if reply.calls or failure or not own:
-                content_type, body = dialect.encode(prompt, replace(reply, earlier=done))
+                reply = names.restored(replace(reply, earlier=done))
+                content_type, body = dialect.encode(prompt, reply)
                 cut = _break_at(content_type, body) if failure else None
                 return Response(body, content_type=content_type, cut=cut)
 

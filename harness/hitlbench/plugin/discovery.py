@@ -107,6 +107,7 @@ class Discovery:
 
     def run(self) -> None:
         probe, history = self._probe([])
+        self.delegates = {**self._setup.observed.delegates, **self.delegates}
         for fault in _faults(history):
             raise InputError(f"{self._setup.driver} cannot be run: {fault}")
         self.failed_runs += [history] if _went_wrong(history) else []

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from hitlbench.formats.base import Args
 from hitlbench.formats.manifest import Feature
 
 if TYPE_CHECKING:
@@ -30,6 +31,8 @@ class Observations:
     """What the app turns out not to have, and why. Scenarios that need it are skipped."""
     unseen: set[str] = field(default_factory=set)
     """Sentences for the summary, each on something that is not exercised."""
+    delegates: dict[str, list[Args]] = field(default_factory=dict)
+    """As the guard's `delegates`, where the driver can read them from the app."""
     framework: "type[AgentDriver] | None" = None
     """Where the app's own code resumes the agent: the driver for the framework that it imports."""
     recipes: tuple[str, ...] = ()

@@ -156,7 +156,7 @@ class CellRun:
         self.connection = Connection(recorder, self.inbox, self.world, suffix, cell_setup.timeout)
         self._human = Approver(self.inbox, self.connection, recorder)
         self.handlers: dict[str, Handler] = {
-            "model": ModelServer(self.script, recorder, self.world.hosted_effect),
+            "model": ModelServer(self.script, recorder, self.world.hosted_effect, app.tools),
             "world": WorldServer(self.world, self.connection.thread_named),
         }
         cell_setup.on_begin(self)

@@ -1,0 +1,1 @@
+"""The approval recipes of the Claude Agent SDK."""
