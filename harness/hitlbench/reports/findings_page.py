@@ -1,13 +1,15 @@
 """The page that traces each finding to its causes."""
 
-from collections.abc import Iterator
-from pathlib import PurePosixPath
+from collections.abc import Iterator, Mapping
+from pathlib import Path
 
 from hitlbench.formats.causes import Cause
 from hitlbench.formats.results import Cell, Results
+from hitlbench.paths import ADAPTERS
 from hitlbench.reports.findings import Finding, Problem, findings, takes
 from hitlbench.reports.markdown import escaped, table
 from hitlbench.reports.summary import release
+from hitlbench.targets.catalogue import select_targets
 
 MOST_SCENARIOS = 3
 
@@ -33,19 +35,21 @@ def render_findings(results: Results) -> str:
         "```sh\nhitlbench show reports --finding 1\n```",
         "`make docs` writes this page from each adapter's `causes.yaml`.",
     ]
+    targets = select_targets([target.id for target in results.targets])
+    folders = {target.id: target.adapter.directory for target in targets}
     for number, finding in enumerate(findings(results), 1):
-        parts += _finding(number, finding)
+        parts += _finding(number, finding, folders)
     return "\n\n".join(parts) + "\n"
 
 
-def _finding(number: int, finding: Finding) -> Iterator[str]:
+def _finding(number: int, finding: Finding, folders: Mapping[str, Path]) -> Iterator[str]:
     yield f"## {number}. {finding.title}"
     yield table(("target", "harm", "it takes", "anomalies", "scenarios"), map(_row, finding.rows))
     told: set[Cause] = set()
     for row in finding.rows:
         if row.cause and row.cause not in told:
             told.add(row.cause)
-            yield _cause(row.cause, row)
+            yield _cause(row.cause, row, folders[row.target.id])
 
 
 def _row(row: Problem) -> tuple[str, ...]:
@@ -56,11 +60,10 @@ def _row(row: Problem) -> tuple[str, ...]:
     return row.target.id, row.grade, takes(row.triggers), ", ".join(row.anomalies), scenarios
 
 
-def _cause(cause: Cause, row: Problem) -> str:
-    folder = f"../adapters/{row.target.id.partition('/')[0]}"
+def _cause(cause: Cause, row: Problem, folder: Path) -> str:
     documented = "documented" if cause.documented else "not documented"
     docs = f" ([docs]({cause.docs}))" if cause.docs else ""
-    code = f" [The code]({folder}/{cause.mended_by})." if cause.mended_by else ""
+    code = f" [The code]({_link(folder, cause.mended_by)})." if cause.mended_by else ""
     lines = [
         f"**{escaped(row.target.framework)} {release(row.target)}.** {_flat(cause.happens)}\n",
         f"- *Cause*, in the {cause.whose}, and {documented}. {_flat(cause.source)}",
@@ -68,14 +71,18 @@ def _cause(cause: Cause, row: Problem) -> str:
         f"- *Remedy.* {_flat(cause.remedy)}{code}",
     ]
     if cause.report:
-        text = PurePosixPath(cause.report).with_suffix(".md")
+        script = _link(folder, cause.report)
         lines.append(
-            f"- *For its maintainers.* [A script]({folder}/{cause.report}) and "
-            f"[a bug report]({folder}/{text})."
+            f"- *For its maintainers.* [A script]({script}) and "
+            f"[a bug report]({script.with_suffix('.md')})."
         )
     if cause.known:
         lines.append(f"- *Already reported.* {', '.join(f'<{url}>' for url in cause.known)}")
     return "\n".join(lines)
+
+
+def _link(folder: Path, file: str) -> Path:
+    return "../adapters" / (folder / file).resolve().relative_to(ADAPTERS.resolve())
 
 
 def _flat(prose: str) -> str:
