@@ -71,6 +71,9 @@ class Summary:
                 break_long_words=False,
                 break_on_hyphens=False,
             ) or [""]
+        if accept := self._accept():
+            # It is for pasting, so it stays on one line.
+            lines += ["", inert(f"To live with a cause, {self.how_to_accept}{accept}")]
         return "\n".join(lines)
 
     def _failures(self) -> Iterator[str]:
@@ -90,9 +93,6 @@ class Summary:
                 yield f"   {shortened(_EVENT.sub('', finding.sentence), 200)}"
             if finding.remedy:
                 yield f"   Remedy: {finding.remedy}"
-        if accept := self._accept():
-            yield ""
-            yield f"To live with a cause, {self.how_to_accept}{accept}"
 
     def _accept(self) -> str:
         entries: dict[str, set[str]] = defaultdict(set)
