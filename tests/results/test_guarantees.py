@@ -59,10 +59,8 @@ def test_a_fault_of_ordinary_use_is_there_under_every_threat_and_is_no_news():
 
 
 def test_a_fault_of_ordinary_use_says_nothing_of_a_threat_that_cannot_be_played():
-    assert (
-        statuses(twice("plain"), cell("kill", "unsupported"), cell("kill-2", "unsupported"))[2]
-        == "untested"
-    )
+    crashes = [cell(name, "unsupported") for name in THREATS if "crash" in THREATS[name]]
+    assert statuses(twice("plain"), *crashes) == ["unsafe", "(unsafe)", "untested", "(unsafe)"]
 
 
 def test_a_worse_fault_of_its_own_outranks_a_loss_of_ordinary_use():
