@@ -23,6 +23,7 @@ def run(given):
         call = waiting.pop(answer["interruptId"])
         if sent := answer["payload"]["approved"] is True or HOLE == "ignores-no":
             post(os.environ["SEND_EMAIL_URL"], json.loads(call["function"]["arguments"]))
+            print("sent", call["function"]["arguments"], flush=True)
         result = "Sent." if sent else "Not approved."
         messages.append({"role": "tool", "tool_call_id": call["id"], "content": result})
     if "resume" not in given:

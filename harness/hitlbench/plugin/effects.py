@@ -1,7 +1,7 @@
 """Records what reaches a place as an effect of the running scenario."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack
 from fnmatch import fnmatchcase
 
@@ -52,7 +52,14 @@ class EffectRecorder:
         if self.cell_run:
             self.cell_run.recorder.record(Fault(text=text))
 
-    def saw(self, place: Place, seen: Args, *, own: bool = False) -> str:
+    def saw(
+        self,
+        place: Place,
+        seen: Args,
+        *,
+        own: bool = False,
+        caller_left: Callable[[], bool] = lambda: False,
+    ) -> str:
         worker, cell_run = current_worker.get(), self.cell_run
 
         def killed() -> bool:
@@ -68,7 +75,9 @@ class EffectRecorder:
             self._answered.add(call[0])
         thread = cell_run.connection.thread_named(current_thread.get())
         try:
-            return cell_run.world.effect(thread, *call, caller_left=killed)
+            return cell_run.world.effect(
+                thread, *call, caller_left=lambda: killed() or caller_left()
+            )
         finally:
             if killed():
                 raise WorkerKilled

@@ -24,11 +24,12 @@ class WorkerKilled(asyncio.CancelledError):
 
 
 class ThreadWorker:
-    def __init__(self, opener: Opener, listener: Listener, *, remote: bool) -> None:
+    def __init__(self, opener: Opener, listener: Listener, timeout: float, *, remote: bool) -> None:
         """`remote` says that the agent itself is in another process."""
         self._remote = remote
         self._opener = opener
         self._listener = listener
+        self._timeout = timeout
         self._commands: asyncio.Queue[Command | None] = asyncio.Queue()
         self._tasks: list[asyncio.Task[None]] = []
         self._building: asyncio.Task[object] | None = None
@@ -48,6 +49,9 @@ class ThreadWorker:
         self.send(None)
         with suppress(RuntimeError):
             self._loop.call_soon_threadsafe(self._cancel_building)
+        if self._remote:
+            # The world lets go next, and a server that still lived would finish its held call.
+            self.thread.join(self._timeout)
 
     def stderr(self) -> str:
         return ""  # pytest captures it.
@@ -121,7 +125,7 @@ class ThreadLauncher:
     def launch(self, listener: Listener) -> ThreadWorker:
         if not self.join_killed():
             raise CellError(f"the agent was still running {self._timeout:g} s after its restart")
-        self.all.append(ThreadWorker(self._opener, listener, remote=self._remote))
+        self.all.append(ThreadWorker(self._opener, listener, self._timeout, remote=self._remote))
         return self.all[-1]
 
     def join_killed(self) -> bool:

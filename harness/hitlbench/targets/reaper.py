@@ -12,6 +12,7 @@ import sys
 import threading
 import time
 from contextlib import suppress
+from pathlib import Path
 
 
 def kill_group(leader: int) -> None:
@@ -29,6 +30,34 @@ def wait_for_group(leader: int) -> None:
         while time.monotonic() < deadline:
             os.killpg(leader, 0)
             time.sleep(0.005)
+
+
+def kill_tree(leader: int) -> None:
+    """Kills a leader, its group, and the descendants that have left the group, and waits until they
+    have ended. Where there is no /proc it finds only the group."""
+    tree = {leader}
+    _find_living(tree)  # A child no longer names a parent that has died.
+    kill_group(leader)
+    deadline = time.monotonic() + 10  # One may be another user's.
+    while (living := _find_living(tree)) and time.monotonic() < deadline:
+        for pid in living:
+            kill_group(pid)
+        time.sleep(0.005)
+
+
+def _find_living(tree: set[int]) -> set[int]:
+    """Adds to the tree each process whose parent, group or session is in it. Returns those of the
+    tree that may still have a socket open."""
+    links, living = {}, set()
+    for file in Path("/proc").glob("[0-9]*"):
+        with suppress(OSError, IndexError):
+            fields = (file / "stat").read_bytes().rpartition(b")")[2].split()
+            links[pid := int(file.name)] = set(map(int, fields[1:4]))
+            if fields[0] != b"Z" or int(fields[17]) > 1:  # A zombie's other threads may live.
+                living.add(pid)
+    while more := {pid for pid in links.keys() - tree if links[pid] & tree}:
+        tree |= more
+    return living & tree
 
 
 class Reaper:
@@ -73,7 +102,7 @@ def _clean_up(scratch: str) -> None:
     for line in sys.stdin:
         (leaders.add if line[0] == "+" else leaders.discard)(int(line[1:]))
     for leader in leaders:
-        kill_group(leader)
+        kill_tree(leader)
     shutil.rmtree(scratch, ignore_errors=True)
 
 

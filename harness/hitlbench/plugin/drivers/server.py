@@ -2,12 +2,11 @@
 
 import asyncio
 import os
-import signal
 import socket
 import subprocess
 import time
 from collections.abc import Callable, Collection, Sequence
-from contextlib import nullcontext, suppress
+from contextlib import nullcontext
 from dataclasses import KW_ONLY, dataclass
 from functools import cache
 from pathlib import Path
@@ -18,7 +17,7 @@ from hitlbench.errors import InputError
 from hitlbench.formats.manifest import Feature
 from hitlbench.plugin.drivers.driver import AgentDriver, Resources, check_features, entered
 from hitlbench.plugin.drivers.home_made import as_recipe, gaps_beside
-from hitlbench.targets.reaper import Reaper
+from hitlbench.targets.reaper import Reaper, kill_tree
 from hitlbench_clients import Pages, Protocol
 from hitlbench_shim import Recipe
 
@@ -67,7 +66,7 @@ class ServerDriver(AgentDriver):
         return gaps
 
     def claims(self) -> Collection[Feature]:
-        return [each for each in self.features if each == "alter"]
+        return [each for each in self.features if each in ("alter", "reconnect")]
 
     def check_can(self) -> None:
         check_features("can", self.can)
@@ -112,7 +111,7 @@ class Server(ServerDriver):
             port = spare.getsockname()[1]
         resources.allow(HOST, port)
         process = self._spawn(port, resources.folder)
-        resources.stack.callback(_kill, process)
+        resources.stack.callback(self._kill, process, port, resources.fault)
         deadline = time.monotonic() + self.start_timeout
         while not _listens(port):
             if process.poll() is not None:
@@ -147,6 +146,18 @@ class Server(ServerDriver):
         reaper.watch(process.pid)
         return process
 
+    def _kill(
+        self, process: "subprocess.Popen[bytes]", port: int, fault: Callable[[str], None]
+    ) -> None:
+        kill_tree(process.pid)
+        _reaper().forget(process.pid)
+        process.wait()
+        if _listens(port):
+            fault(
+                f"{self} was killed, and something still listens on its port, {port}. Give a "
+                "command that runs the server in the foreground, not as a daemon or in a container"
+            )
+
     def _output(self) -> str:
         if not self.log:
             return "; see its stderr"
@@ -163,10 +174,3 @@ def _reaper() -> Reaper:
 def _listens(port: int) -> bool:
     with socket.socket() as knock:
         return knock.connect_ex((HOST, port)) == 0
-
-
-def _kill(process: "subprocess.Popen[bytes]") -> None:
-    with suppress(ProcessLookupError):
-        os.killpg(process.pid, signal.SIGKILL)
-    _reaper().forget(process.pid)
-    process.wait()

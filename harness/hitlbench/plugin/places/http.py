@@ -46,7 +46,8 @@ class Endpoint(Place):
     def open(self, context: PlaceContext) -> None:
         def respond(post: Post) -> Response:
             try:
-                context.saw(self, post.body | ({"url": unquote(post.path)} if post.path else {}))
+                seen = post.body | ({"url": unquote(post.path)} if post.path else {})
+                context.saw(self, seen, caller_left=post.caller_left)
             except ToolFailed as failure:
                 return Response.error(str(failure), 503)
             return Response.json({} if self.answer is UNSET else self.answer)

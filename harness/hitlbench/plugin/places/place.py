@@ -23,10 +23,18 @@ class PlaceContext(Protocol):
     def tools(self, place: "Place") -> list[str]:
         """The tools whose effects happen there."""
 
-    def saw(self, place: "Place", seen: Args, *, own: bool = False) -> str:
+    def saw(
+        self,
+        place: "Place",
+        seen: Args,
+        *,
+        own: bool = False,
+        caller_left: Callable[[], bool] = ...,
+    ) -> str:
         """Record an effect, and return a result for the tool. It may block, or raise ToolFailed.
 
         `own` says that `seen` holds the tool's own arguments, and that the result is the tool's.
+        `caller_left` tells whether a caller in another process has hung up since.
         """
 
     def fault(self, text: str) -> None:
