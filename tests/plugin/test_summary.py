@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from hitlbench.errors import InputError
-from hitlbench.plugin import Summary
+from hitlbench.plugin import HomeMade, Summary
 from hitlbench.plugin.results import CaseResult, Finding
 from plugin.desk_guard import cases, desk, failure, outcome, shop
 from plugin.example_projects import run_pytest
@@ -65,6 +65,22 @@ def test_a_loss_is_accepted_by_its_anomaly_and_an_unsafe_fault_is_not():
     Played(shop(accept=["broken-transcript"]), "empty-id").assert_green()
     with pytest.raises(InputError, match="nor such a cause"):
         shop(accept=["double-effect"]).tests("approve")
+
+
+@pytest.mark.parametrize(
+    ("resumes", "scenario", "begins"),
+    [
+        (True, "time-out", "Your app or LangGraph, under untidy-human: "),
+        (False, "time-out", "Your app, under untidy-human: "),
+        (True, "answers-nothing", "Your app, under untidy-human: "),
+    ],
+)
+def test_an_untraced_fault_under_a_mishap_may_be_the_frameworks_if_its_driver_resumes(
+    monkeypatch, resumes, scenario, begins
+):
+    monkeypatch.setattr(HomeMade, "resumes", resumes)
+    monkeypatch.setattr(HomeMade, "framework", "langgraph")
+    assert f"1. UNSAFE. {begins}" in Played(desk("lenient", can=["timeout"]), scenario).text
 
 
 def test_a_green_run_says_what_was_and_was_not_exercised():

@@ -13,6 +13,12 @@ from hitlbench.plugin.places.place import Place
 from hitlbench.plugin.results import Finding
 
 _LIST_THEM = "Put each tool in `gated` or in `free`, under the name that the model is offered."
+_HOSTED_MCP = (
+    "The provider calls that MCP server by itself. To gate it with OpenAI, name its tools in "
+    '`allowed_tools`, set `require_approval` to "always", and list each under its own name, as '
+    'gated={"name": Mcp("name")}. Anthropic\'s connector never asks, so there call the server from '
+    "your app. If none of its tools needs approval, list it as free."
+)
 
 
 @dataclass(frozen=True)
@@ -28,7 +34,8 @@ class Listing:
             if not apps.owners(tool):
                 yield _fault(apps.never_reached(tool), _LIST_THEM)
             elif why := apps.why_uncallable(tool):
-                yield _fault(why, "Gate it by other means, and list it as free to say so.")
+                other = "Gate it by other means, and list it as free to say so."
+                yield _fault(why, _HOSTED_MCP if _is_hosted_mcp(tool) else other)
         named = [*sorted(tree.listed - set(apps.gated)), *self.discovery.delegates]
         for tool in (each for each in named if each not in requested):
             hint = suggest(tool, requested)
@@ -47,12 +54,15 @@ class Listing:
                 f'for "{argument}".',
             )
         known = tree.listed | self.discovery.dead_ends.keys()
-        unlisted: dict[str, list[str]] = defaultdict(list)
+        unlisted: dict[tuple[str, str], list[str]] = defaultdict(list)
         for tool in (each for each in apps.offered if each not in known):
-            unlisted[", ".join(owner.name for owner in apps.owners(tool))].append(f'"{tool}"')
-        for owners, tools in unlisted.items():
+            owners = ", ".join(owner.name for owner in apps.owners(tool))
+            unlisted[owners, _HOSTED_MCP if _is_hosted_mcp(tool) else _LIST_THEM].append(
+                f'"{tool}"'
+            )
+        for (owners, remedy), tools in unlisted.items():
             what = f"{', '.join(tools)} (of agent {owners}) {'are' if tools[1:] else 'is'}"
-            yield _fault(f"{what} listed neither as gated nor as free", _LIST_THEM)
+            yield _fault(f"{what} listed neither as gated nor as free", remedy)
 
     def unseen(self) -> Iterator[str]:
         """What listing a tool as free leaves untested."""
@@ -72,6 +82,11 @@ class Listing:
 
 def is_own_function(tool: str, place: Place | None) -> bool:
     return type(place) is Function and place.path.endswith(f":{tool}")
+
+
+def _is_hosted_mcp(tool: str) -> bool:
+    """A server whose tools the request does not name is offered as `mcp:LABEL`."""
+    return tool.startswith("mcp:")
 
 
 def _fault(sentence: str, remedy: str) -> Finding:

@@ -18,7 +18,10 @@ TOOL = {"name": "send_email", "description": "Send an email.", "parameters": PAR
 
 def through_litellm():
     from litellm import completion
+    from litellm.llms.custom_httpx.http_handler import AsyncHTTPHandler
 
+    # aiohttp leaves a timer behind, for which each test of an async app would wait.
+    assert not AsyncHTTPHandler._should_use_aiohttp_transport()
     return Loop(lambda **request: completion(model=os.environ["MODEL"], **request))
 
 

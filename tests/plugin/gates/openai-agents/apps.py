@@ -35,6 +35,7 @@ operator = Agent(name="Operator", tools=[send, shell, WebSearchTool()])
 server = {"type": "mcp", "server_label": "wiki", "server_url": "https://wiki.example/mcp"}
 policy = {"allowed_tools": ["publish"], "require_approval": "never" if SLIP else "always"}
 editor = Agent(name="Editor", tools=[HostedMCPTool(server | policy)])
+reader = Agent(name="Reader", tools=[send, HostedMCPTool(server)])
 
 forced = Agent(name="Forced", tools=[send, weather])
 forced.model_settings.tool_choice = "weather"

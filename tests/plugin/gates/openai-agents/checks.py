@@ -43,6 +43,13 @@ def test_a_hosted_mcp_tool_is_played(slip, status):
     assert case.status == status, case.text
 
 
+@pytest.mark.parametrize("listed", [{}, {"mcp:wiki": Mcp("publish")}])
+def test_a_hosted_mcp_server_that_names_no_tools_is_red_and_says_how_to_gate_it(listed):
+    played = Played(Guard(OpenAIAgents("apps:reader"), gated=SEND | listed), "approve")
+    assert '"mcp:wiki"' in played.having("failed")["tools-are-listed"]
+    assert 'name its tools in `allowed_tools`, set `require_approval` to "always"' in played.text
+
+
 def test_a_tool_that_the_app_forces_is_called_first():
     guard = Guard(OpenAIAgents("apps:forced"), gated=SEND, free={"weather": None})
     Played(guard, "two-messages").assert_green("send-every-agent-asks", "send-two-messages")
