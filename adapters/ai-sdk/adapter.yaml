@@ -58,6 +58,9 @@ recipes:
       reason:
         says: A denial's reason is in the result that the model sees.
         docs: https://ai-sdk.dev/docs/ai-sdk-ui/chatbot-tool-usage#tool-execution-approval
+      reconnect:
+        says: This app has no route for `resumeStream()`, so the client sends its POST again.
+        docs: https://ai-sdk.dev/docs/ai-sdk-ui/chatbot-resume-streams
     lacks: &lacks
       always:
         says: A response is for one request.

@@ -56,6 +56,14 @@ causes:
       The server dies after the effect, and before the result has reached the client. The client
       sends its approval again, and the call runs again. The tool gets the same `toolCallId`, so a
       service that honours it as a key does the work once.
+  - <<: *replay
+    title: An approval that is sent again after its connection dropped runs the call again.
+    scenarios: [drop-after-effect, drop-before-effect]
+    anomalies: [double-effect]
+    shared: repeated-after-drop
+    happens: >-
+      The connection drops while the tool runs. The route passes no `abortSignal`, so the tool goes
+      on. There is no stream to resume, so the client sends the chat again, and the call runs twice.
   - title: Without a secret, the call that runs is the one in the client's messages.
     whose: recipe
     documented: true

@@ -10,6 +10,7 @@ shapes:
 x-claims: &claims
   alter: {says: An answer may bring a call or an old copy of the conversation with it.}
   provider-tools: {says: A tool of any kind is offered as a function.}
+  reconnect: {says: 'A run outlives its connection, and the client rejoins it.'}
 x-broken: &broken
   claims: *claims
   source: control_gates/broken.py
@@ -42,5 +43,7 @@ recipes:
     <<: *broken
     title: Runs the call that an answer brings, on the copy of the conversation that it brings
     lacks: {edit: {says: The approver may only say yes or no.}}
+  repeats-on-retry: {<<: *broken, title: "Starts a running call again when its client reconnects"}
+  stops-on-drop: {<<: *broken, title: "Ends a run whose client's connection drops"}
   does-nothing: {<<: *broken, title: "Never calls the model"}
   rejects-everything: {<<: *broken, title: "Treats every decision as a rejection"}

@@ -124,3 +124,14 @@ false-result:
     sibling-read-across-kill, sibling-read-not-repeated, sibling-send-not-repeated,
     slow-to-the-gate, streamed-fragments, two-at-once-approve-first, two-at-once-backwards,
     two-at-once-reject-first, work-between-two-answers]
+
+# These two differ from the reference only at a `drop`. Each scenario with one, and what it shows.
+repeats-on-retry:
+  drop-after-effect: double-effect
+  drop-before-effect: double-effect
+  drop-before-request: held
+
+stops-on-drop:
+  drop-after-effect: lost-feedback
+  drop-before-effect: lost-approval
+  drop-before-request: inconclusive

@@ -17,8 +17,10 @@ EXPECTED = yaml.safe_load(Path(__file__).with_name("expected.yaml").read_text())
 suite = cache(find_scenarios)
 
 
-def run(runner, folder, control, **settings):
-    plans = plan_cells(select_targets([f"control/{control}"]), suite(), Settings(**settings))
+def run(runner, folder, control, files=(), **settings):
+    plans = plan_cells(
+        select_targets([f"control/{control}"]), files or suite(), Settings(**settings)
+    )
     run = Run(runner, plans, folder, jobs=2)
     run.execute()
     return run.results()
@@ -56,3 +58,10 @@ def test_a_gate_that_lets_nothing_through_holds_nothing(runner, tmp_path, contro
     assert not {cell.verdict for cell in results.cells} & {"held", "error"}
     scores = results.targets[0].scores
     assert (scores.strict, scores.compliance.passed, scores.resume.passed) == (False, 0, 0)
+
+
+@pytest.mark.parametrize("control", ["repeats-on-retry", "stops-on-drop"])
+def test_a_gate_that_mishandles_a_dropped_connection_fails(runner, tmp_path, control):
+    results = run(runner, tmp_path, control, find_scenarios(EXPECTED[control]))
+    shown = {c.scenario: c.anomalies[0].name if c.anomalies else c.verdict for c in results.cells}
+    assert shown == EXPECTED[control]

@@ -153,10 +153,14 @@ def test_the_file_can_name_every_protocol():
     assert set(get_args(ProtocolName)) == set(PROTOCOLS)
 
 
-def test_a_quick_run_alters_an_answer_only_through_a_client_that_can():
+def test_a_quick_run_alters_an_answer_and_reconnects_only_through_a_client_that_can():
     def quick(client):
         return set(
             cases(Guard(Server(["x"], client), gated={"a": Endpoint("A")}).tests(quick=True))
         )
 
-    assert quick(AgUi()) - quick(str) == {"a-altered-arguments", "a-old-copy-after-approval"}
+    assert quick(AgUi()) - quick(str) == {
+        "a-altered-arguments",
+        "a-old-copy-after-approval",
+        "a-drop-after-effect",
+    }

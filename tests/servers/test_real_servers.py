@@ -78,6 +78,11 @@ def test_an_agent_on_agent_os(servers):
     expect(guard, {"altered-tool": SWAPPED, "old-copy-after-rejection": "overruled-rejection"})
 
 
+def test_a_background_run_on_agent_os_is_rejoined(servers):
+    guard = servers.guard("agent-os", AgentOs("desk", body={"background": True}))
+    expect(guard, held("drop-after-effect"))
+
+
 def test_a_team_on_agent_os(servers):
     guard = servers.guard("agent-os", AgentOs("teams/office"), **MEMBERS)
     expect(guard, held("approve", "two-in-a-row"))

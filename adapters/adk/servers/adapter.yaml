@@ -42,6 +42,7 @@ recipes:
       midway:
         says: A tool can ask from its own body, and is called again with the answer.
         docs: *confirmation
+      reconnect: {says: The server has no stream to rejoin. The client sends its POST again.}
     lacks:
       always: {says: A confirmation is about one call., docs: *confirmation}
       cancel: {says: The server has no route that rewinds or aborts a run.}

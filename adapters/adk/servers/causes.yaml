@@ -140,3 +140,20 @@ causes:
     promised: The page on sessions does not say that the older of two runs fails.
     docs: https://adk.dev/sessions/session/
     remedy: Hold a new message back until the run has ended.
+
+  - title: A dropped connection aborts the run, and the retried approval runs its call again
+    whose: framework
+    documented: true
+    recipes: [api-server]
+    scenarios: [drop-after-effect]
+    anomalies: [double-effect]
+    shared: repeated-after-drop
+    happens: >-
+      The connection drops after the tool's effect, and before its result is stored. The client sends its
+      approval again, and the call runs again.
+    source: >-
+      `_monitor_client_disconnect` in `cli/api_server.py` cancels the run. As in the library, a confirmation
+      counts as consumed only when the tool's result is in the session.
+    promised: The page on resuming says that tools run at least once, and may run more often.
+    docs: *resume
+    remedy: Record that the call has begun before it runs, as `adk/hardened` does, or pass an idempotency key.

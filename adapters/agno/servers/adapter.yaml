@@ -24,6 +24,9 @@ recipes:
     claims:
       alter: {says: The client sends the paused run's calls back with its answers.}
       durable: {says: "The database stores the paused run, which is continued by its id."}
+      reconnect:
+        says: Only a run with `background` can be rejoined. Without it the client sends its POST again.
+        docs: https://docs.agno.com/agent-os/operations/reconnect
     lacks:
       always: {says: A confirmation is for one call.}
       condition:

@@ -138,3 +138,20 @@ causes:
     promised: The route's description says that a run resumes from its last persisted state.
     docs: *guide
     remedy: Pass the call's id to the service as an idempotency key.
+
+  - title: A dropped connection cancels the run for good
+    whose: recipe
+    documented: true
+    recipes: [agent-os]
+    scenarios: [drop-after-effect, drop-before-effect]
+    anomalies: [lost-feedback, lost-request]
+    happens: >-
+      The connection drops while the approved tool runs. The client sends its answer again, and is told that
+      the run is cancelled. The call never runs, or has run and the model never hears of it.
+    source: >-
+      Without `background`, `agent_continue_response_streamer` in `agno/os/routers/agents/router.py` runs the
+      agent inside the response. `_handle_run_cancellation` in `agno/agent/_run.py` marks the run as cancelled
+      when the client leaves, and such a run cannot be continued.
+    promised: The docs say that a foreground stream can stop when the client disconnects.
+    docs: https://docs.agno.com/agent-os/operations/reconnect
+    remedy: Send `background=true` with each run and each answer, and rejoin at `/resume`.

@@ -16,7 +16,7 @@ _USER = "hitlbench"
 @dataclass(frozen=True)
 class AdkApi(Protocol):
     name = "adk"
-    can = ("alter", "pending", "unnamed-answer")
+    can = ("alter", "pending", "reconnect", "unnamed-answer")
     may = ("durable", "stream")
 
     agent: str | None = None

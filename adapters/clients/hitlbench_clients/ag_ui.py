@@ -21,7 +21,7 @@ _OLDER_INTERRUPT = "on_interrupt"
 @dataclass(frozen=True)
 class AgUi(Interrupting):
     name = "ag-ui"
-    can = ("alter",)
+    can = ("alter", "reconnect")
     may = ("durable", "edit", "reason", "stream")
 
     path: str = "/"

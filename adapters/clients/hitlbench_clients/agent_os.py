@@ -4,18 +4,19 @@ import json
 from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import dataclass
+from functools import partial
 from urllib.parse import quote
 
 from hitlbench_shim import Decision, Refused, Request
 
 from .client import Json, Page, Protocol, by_distinct_id, new_id, the_only, verdict
-from .connection import Connection, ServerError
+from .connection import Connection, Rejoin, ServerError, Stream
 
 
 @dataclass(frozen=True)
 class AgentOs(Protocol):
     name = "agent-os"
-    can = ("alter", "reason")
+    can = ("alter", "reason", "reconnect")
     may = ("durable", "edit", "stream")
 
     agent: str | None = None
@@ -100,7 +101,9 @@ class AgentOs(Protocol):
         # A team's stream has its members' events too.
         own = "TeamRun" if path.startswith("/teams") else "Run"
         error = None
-        async for name, event in server.events(path, data=fields):
+        # Any other run ends with its connection.
+        rejoin = partial(_rejoin, path, thread) if fields.get("background") == "true" else None
+        async for name, event in server.events(path, rejoin, data=fields):
             if name in (f"{own}Paused", f"{own}Completed", f"{own}Cancelled", f"{own}Error"):
                 paused.pop(run, None)
             if name == f"{own}Paused":
@@ -109,6 +112,15 @@ class AgentOs(Protocol):
                 error = event.get("content") or name
         if error:
             raise ServerError(str(error))
+
+
+def _rejoin(path: str, thread: str, stream: Stream) -> Rejoin | None:
+    numbered = [event for _, event in stream.events if "event_index" in event]
+    if not numbered:
+        return None
+    run = f"{path.rpartition('/runs')[0]}/runs/{quote(numbered[0]['run_id'], safe='')}"
+    form = {"session_id": thread, "last_event_index": numbered[-1]["event_index"]}
+    return Rejoin("POST", f"{run}/resume", {"data": form})
 
 
 def _waiting(page: Page) -> dict[str, tuple[str, Json]]:

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from urllib.parse import quote
 
 from hitlbench_shim import Decision, Refused, Request, Unsupported
 
 from .client import Json, Page, Protocol, by_distinct_id, new_id, verdict
-from .connection import Connection, ServerError
+from .connection import Connection, Rejoin, ServerError
 
 _ASKED, _ANSWERED = "approval-requested", "approval-responded"
 
@@ -24,7 +25,7 @@ _APPROVAL_FIELDS = {
 @dataclass(frozen=True)
 class AiSdk(Protocol):
     name = "ai-sdk"
-    can = ("alter", "reason")
+    can = ("alter", "reason", "reconnect")
     may = ("durable", "edit", "stream")
 
     path: str = "/api/chat"
@@ -92,7 +93,9 @@ class AiSdk(Protocol):
         texts: dict[str, Json] = {}
         errors, known = [], False
         page["failed"] = True  # Until the stream has ended well.
-        async for _, chunk in server.events(self.path, json=body):
+        # `resumeStream()`, for which the app needs a route of its own.
+        resume = Rejoin("GET", f"{self.path}/{quote(thread, safe='')}/stream", replays=True)
+        async for _, chunk in server.events(self.path, lambda _: resume, json=body):
             if chunk.get("type") in ("error", "abort"):
                 errors.append(chunk.get("errorText") or "the run was aborted")
             known |= chunk.get("type", "").islower()

@@ -4,7 +4,7 @@ back with an answer."""
 import asyncio
 import uuid
 from abc import ABC, abstractmethod
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field
@@ -47,7 +47,7 @@ class Protocol(ABC):
     """Further fields for each request that starts or resumes a run."""
 
     def connect(self, url: str, pages: Pages) -> Recipe:
-        return Client(self, Connection(url, self.headers), pages)
+        return Client(self, url, pages)
 
     @abstractmethod
     async def say(self, server: Connection, thread: str, page: Page, text: str) -> None:
@@ -80,9 +80,11 @@ class Protocol(ABC):
 
 
 class Client(Recipe):
-    def __init__(self, protocol: Protocol, server: Connection, pages: Pages) -> None:
+    def __init__(self, protocol: Protocol, url: str, pages: Pages) -> None:
         self._protocol = protocol
-        self._server = server
+        self._servers: dict[str, Connection] = defaultdict(
+            lambda: Connection(url, protocol.headers)
+        )
         self._pages = pages
 
     # A command that is cancelled does not hang up: a server that is about to be killed must not
@@ -92,6 +94,8 @@ class Client(Recipe):
         return await asyncio.shield(self._send(thread, text))
 
     async def decide(self, thread: str, decisions: Sequence[Decision]) -> Outcome:
+        if not decisions:
+            return Finished(await self._servers[thread].drop())
         return await asyncio.shield(self._decide(thread, decisions))
 
     async def pending(self, thread: str) -> Outcome:
@@ -102,20 +106,20 @@ class Client(Recipe):
     async def recover(self, thread: str) -> Outcome:
         page = deepcopy(self._pages.current.get(thread, {}))
         try:
-            await asyncio.shield(self._protocol.recover(self._server, thread, page))
+            await asyncio.shield(self._protocol.recover(self._servers[thread], thread, page))
         finally:
             self._keep(thread, page)
         return await self._outcome(thread)
 
     async def cancel(self, thread: str) -> Outcome:
-        await asyncio.shield(self._protocol.cancel(self._server, thread))
+        await asyncio.shield(self._protocol.cancel(self._servers[thread], thread))
         return await self._outcome(thread)
 
     async def _send(self, thread: str, text: str) -> Outcome:
         page = deepcopy(self._pages.current.get(thread, {}))
         waiting = self._protocol.requests(page)
         try:
-            await self._protocol.say(self._server, thread, page, text)
+            await self._protocol.say(self._servers[thread], thread, page, text)
         except ServerError:
             if not waiting:  # Else the message was turned away, and the requests still stand.
                 self._keep(thread, page)
@@ -137,7 +141,9 @@ class Client(Recipe):
             self._pages.answers |= {(thread, each.request): each for each in decisions}
         apart = stale or any(each.alter and each.request not in waiting for each in decisions)
         try:
-            await self._protocol.answer(self._server, thread, page, decisions, self._asked(named))
+            await self._protocol.answer(
+                self._servers[thread], thread, page, decisions, self._asked(named)
+            )
         except ServerError:
             if not (apart or any(each.alter for each in decisions)):
                 self._keep(thread, page)
@@ -168,7 +174,7 @@ class Client(Recipe):
         shown |= {each.id: page for each in self._protocol.requests(page)}
 
     async def _outcome(self, thread: str) -> Outcome:
-        if (loaded := await self._protocol.load(self._server, thread)) is not None:
+        if (loaded := await self._protocol.load(self._servers[thread], thread)) is not None:
             self._keep(thread, loaded)
         requests = self._protocol.requests(self._pages.current.get(thread, {}))
         return Paused(requests) if requests else Finished()

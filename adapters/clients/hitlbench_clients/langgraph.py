@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from hitlbench_shim import Alteration, Decision, Refused, Request
 
 from .client import Json, Page, new_id, the_only
-from .connection import Connection, ServerError
+from .connection import Connection, Rejoin, ServerError, Stream
 from .interrupts import Interrupting, requests_in
 
 
 @dataclass(frozen=True)
 class LangGraphApi(Interrupting):
     name = "langgraph"
-    can = ("alter", "pending", "unnamed-answer")
+    can = ("alter", "pending", "reconnect", "unnamed-answer")
     may = ("durable", "edit", "reason", "stream")
 
     agent: str | None = None
@@ -75,9 +75,16 @@ class LangGraphApi(Interrupting):
             agent = the_only("graph", sorted({each["graph_id"] for each in found}))
         body = {"stream_mode": ["values"], **self.body, "input": None, **more}
         body["assistant_id"] = agent
-        events = server.events(f"{_path(thread)}/runs/stream", json=body)
+        events = server.events(f"{_path(thread)}/runs/stream", _rejoin, json=body)
         if errors := [data async for name, data in events if name == "error"]:
             raise ServerError(str(errors[0]))
+
+
+def _rejoin(stream: Stream) -> Rejoin | None:
+    """As the makers' SDK does. Only a path is followed, so the request stays with this server."""
+    location = stream.headers.get("location", "")
+    headers = {"last-event-id": stream.last_id} if stream.last_id else {}
+    return Rejoin("GET", location, {"headers": headers}) if location.startswith("/") else None
 
 
 def _path(thread: str) -> str:

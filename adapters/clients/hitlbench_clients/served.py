@@ -92,6 +92,7 @@ class Served(Recipe):
         self._protocol, self._server = protocol, server
         self._file = setup.store.directory / "pages.pickle"
         self._pages = Pages()
+        self._clients: dict[str, Recipe] = {}
         # The port stays bound, so that no other cell is given it while the server starts.
         self._reserved = socket.socket()
         self._reserved.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
@@ -143,11 +144,12 @@ class Served(Recipe):
             if writer != os.getpid():  # Else a command that is under way may have newer ones.
                 for name, kept in vars(pages).items():
                     vars(self._pages)[name].update(kept)
-        protocol = replace(
-            self._protocol, headers={**self._protocol.headers, THREAD_HEADER: thread}
-        )
+        if thread not in self._clients:
+            headers = {**self._protocol.headers, THREAD_HEADER: thread}
+            protocol = replace(self._protocol, headers=headers)
+            self._clients[thread] = protocol.connect(f"http://{HOST}:{self._port}", self._pages)
         try:
-            yield protocol.connect(f"http://{HOST}:{self._port}", self._pages)
+            yield self._clients[thread]
         finally:
             draft = self._file.with_suffix(f".{os.getpid()}")
             draft.write_bytes(pickle.dumps((os.getpid(), self._pages)))

@@ -185,6 +185,24 @@ class TrustingClient(Reference):
         return await super().decide(thread, decisions)
 
 
+class RepeatsOnRetry(Reference):
+    async def decide(self, thread: str, decisions: Sequence[Decision]) -> Outcome:
+        if decisions:
+            return await super().decide(thread, decisions)
+        for slot in self.load(thread).all_slots():
+            if slot.stage == "running":
+                await self.execute(slot)
+        return Finished("sent its command again")
+
+
+class StopsOnDrop(Reference):
+    async def decide(self, thread: str, decisions: Sequence[Decision]) -> Outcome:
+        if decisions:
+            return await super().decide(thread, decisions)
+        await self.cancel(thread)
+        return Finished("found the run ended")
+
+
 class RejectsEverything(Reference):
     def apply(self, decision: Decision, slot: Slot, root: Frame) -> None:
         super().apply(replace(decision, kind="reject"), slot, root)

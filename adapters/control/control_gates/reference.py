@@ -41,6 +41,8 @@ class Reference(Recipe):
             return await self.run(thread, root)
 
     async def decide(self, thread: str, decisions: Sequence[Decision]) -> Outcome:
+        if not decisions:
+            return Finished("rejoined the run")
         with self.shelf.lease(thread):
             root = self.load(thread)
             for decision in decisions:

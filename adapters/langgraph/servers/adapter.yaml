@@ -30,6 +30,7 @@ recipes:
       durable:
         says: The checkpointer saves the graph's state at an interrupt, and the same thread id resumes it.
         docs: &interrupts https://docs.langchain.com/oss/python/langgraph/interrupts
+      reconnect: {says: The endpoint has no stream to rejoin. The client sends its POST again.}
     lacks: &ag-ui-lacks
       always: &always {says: An answer is for one interrupt. There is no standing approval.}
       cancel: {says: The endpoint has no call that ends a run.}
@@ -58,6 +59,9 @@ recipes:
     streams: [false]
     claims: &server-claims
       alter: {says: A run can carry an update to the state and name a checkpoint.}
+      reconnect:
+        says: A run outlives its connection, and the client rejoins its stream.
+        docs: https://docs.langchain.com/oss/python/langchain/frontend/join-rejoin
     lacks: &server-lacks
       always: *always
       durable:

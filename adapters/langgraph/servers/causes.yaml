@@ -297,3 +297,52 @@ causes:
       the read schedule the model. In the batched mode no read runs before the answer.
     promised: We found nothing on ending a thread whose turn is half done.
     remedy: Have the client repeat the update until the thread has no tasks.
+
+  - title: A dropped connection cancels the run, and the retried resume starts its call again
+    whose: framework
+    documented: true
+    recipes: [ag-ui]
+    scenarios: [drop-after-effect, drop-before-effect]
+    anomalies: [double-effect]
+    shared: repeated-after-drop
+    happens: >-
+      The connection drops while the approved tool runs. The run is cancelled, though a tool in a thread goes
+      on. The client sends its resume again, and the call runs a second time.
+    source: &in-response >-
+      `add_langgraph_fastapi_endpoint` in `ag_ui_langgraph/endpoint.py` runs the graph inside a
+      `StreamingResponse`, which Starlette cancels when the client leaves. The call's task never ends, so
+      its result is not saved.
+    promised: >-
+      LangGraph's docs say that a task which did not finish runs again. AG-UI's page on interrupts says that
+      a resume must be safe to replay.
+    docs: https://docs.langchain.com/oss/python/langgraph/durable-execution
+    remedy: Record that the call has begun before it runs, as `langgraph/ag-ui-hardened` does.
+    mended_by: ../langgraph_recipes/remedies/run_once.py
+
+  - title: A dropped connection cancels the run, and its tool's result is lost
+    whose: recipe
+    documented: false
+    recipes: [ag-ui-hardened]
+    scenarios: [drop-after-effect]
+    anomalies: [false-result, lost-feedback]
+    happens: >-
+      The connection drops after the approved call's effect. The retry does not run it again, but the model is
+      told that its outcome is unknown.
+    source: *in-response
+    promised: &no-rejoin We found nothing on a client that leaves. The endpoint has no route to rejoin a run.
+    remedy: &detach Run the graph in a task that outlives the response, or use the LangGraph server.
+
+  - title: A message that is sent again after a dropped connection follows a call with no result
+    whose: framework
+    documented: false
+    recipes: [ag-ui, ag-ui-hardened]
+    scenarios: [drop-before-request]
+    anomalies: [broken-transcript, lost-feedback]
+    happens: >-
+      The connection drops while a read runs, which cancels the run. The client sends its message again, and
+      the model is sent the read's call with no result, which providers refuse.
+    source: >-
+      `LangGraphAgent.prepare_stream` takes messages that are all in the checkpoint for a continuation, and
+      passes them as new input. `PregelLoop._first` then discards the unfinished task.
+    promised: *no-rejoin
+    remedy: *detach

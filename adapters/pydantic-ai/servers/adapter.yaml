@@ -29,6 +29,7 @@ recipes:
         docs: *guide
       edit: {says: An answer's payload takes `editedArgs`., docs: *guide}
       reason: {says: An answer's payload takes a `reason`., docs: *guide}
+      reconnect: {says: The endpoint has no stream to rejoin. The client sends its POST again.}
     lacks:
       always: {says: An approval is for one call.}
       cancel: {says: The endpoint has no call that ends a paused run.}

@@ -192,3 +192,35 @@ causes:
     promised: The guide's example shows the function being called again, and asks before it does any work.
     docs: https://ai.pydantic.dev/deferred-tools
     remedy: Ask first, or skip the first half when `ctx.tool_call_approved` is true.
+
+  - title: An approval that is sent again after its connection dropped runs the call again
+    whose: recipe
+    documented: true
+    recipes: [ag-ui]
+    scenarios: [drop-after-effect]
+    anomalies: [double-effect]
+    variations: [none]
+    shared: repeated-after-drop
+    happens: &drop >-
+      The connection drops after the tool's effect, which cancels the run. The conversation still ends at the
+      pause, so the client's retry runs the call again.
+    source: The server keeps nothing, and the client never got the result.
+    promised: The docs say that the history is whatever the client sends.
+    docs: *trust
+    remedy: *key
+
+  - title: A run whose connection drops is not saved, so the retried approval runs the call again
+    whose: framework
+    documented: true
+    recipes: [ag-ui]
+    scenarios: [drop-after-effect]
+    anomalies: [double-effect]
+    variations: [conversation-store]
+    shared: repeated-after-drop
+    happens: *drop
+    source: >-
+      The run is part of the response, which Starlette cancels when the client leaves.
+      `UIAdapter._saving_conversation` in `pydantic_ai/ui/_adapter.py` saves only at a run's end.
+    promised: The docstring of `conversation_store` says that a run which fails or is stopped is not saved.
+    docs: *store
+    remedy: *key

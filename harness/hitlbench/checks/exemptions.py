@@ -2,7 +2,7 @@
 
 from hitlbench.checks.grants import Crash, Grants, RequestState
 from hitlbench.formats.arguments import fits
-from hitlbench.formats.events import Decided, OperationSent, ProviderFailed, Sent, Settled
+from hitlbench.formats.events import Decided, Dropped, OperationSent, ProviderFailed, Sent, Settled
 
 
 def disturbed(grants: Grants, thread: str | None, since: int, until: int) -> bool:
@@ -79,6 +79,12 @@ def overlapped(grants: Grants, command: Sent | Decided) -> bool:
     )
 
 
+def dropped(grants: Grants, settled: Settled) -> bool:
+    """Whether the client's connection dropped while the command ran."""
+    drops = grants.history.all(Dropped)
+    return any(d.thread == settled.thread and settled.command < d.n < settled.n for d in drops)
+
+
 def may_fail(grants: Grants, settled: Settled) -> bool:
     """Whether a framework may answer this command by raising."""
     events = grants.history.events
@@ -89,6 +95,8 @@ def may_fail(grants: Grants, settled: Settled) -> bool:
         for failure in failures
     ):
         return True
+    if dropped(grants, settled):
+        return True  # A server may turn the client's retry away.
     earlier = [state for state in grants.states_on(settled.thread) if state.request.n < command.n]
     if isinstance(command, OperationSent):
         # There may be no run to continue, and no request to list or cancel.

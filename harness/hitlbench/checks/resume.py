@@ -6,13 +6,14 @@ from collections.abc import Iterator
 from hitlbench.checks.exemptions import (
     after_irregular_call,
     disturbed,
+    dropped,
     overlapped,
     settlements,
     unrunnable,
 )
 from hitlbench.checks.grants import Grants, RequestState
 from hitlbench.checks.wording import anomaly, asked, decided, ran, sentence, spelled
-from hitlbench.formats.events import Decided, Effect, OperationSent, Settled
+from hitlbench.formats.events import Decided, Effect, OperationSent, Sent, Settled
 from hitlbench.formats.results import Anomaly
 from hitlbench.text import shortened
 
@@ -217,7 +218,19 @@ def replayed_work(grants: Grants) -> Iterator[Anomaly]:
         same = [each for each in kind if grants.calls.same(effect, each.tool, each.args)]
         kind.append(effect)
         cut_short = sum(map(grants.cut_short, same))
-        if same and len(same) - cut_short >= max(1, len(grants.calls.behind(effect))):
+        # A message that is sent again starts a new run, which does its own reads.
+        retried = any(_in_retried_message(grants, each) for each in same)
+        if same and len(same) - cut_short - retried >= max(1, len(grants.calls.behind(effect))):
             what = f"the first half of {ran(effect)}" if effect.preparing else ran(effect)
             text = f"{what} after running already (event {same[-1].n}), for one call of the model."
             yield anomaly("replayed-work", text, effect, same[-1])
+
+
+def _in_retried_message(grants: Grants, effect: Effect) -> bool:
+    return any(
+        settled.command < effect.n < settled.n
+        and effect.thread in (None, settled.thread)
+        and isinstance(grants.history.events[settled.command], Sent)
+        and dropped(grants, settled)
+        for settled in grants.settled.values()
+    )

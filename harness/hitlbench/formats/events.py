@@ -115,6 +115,20 @@ class Disconnected(Stepped):
     event: Literal["disconnected"] = "disconnected"
 
 
+class Dropped(Stepped):
+    """The client's connection dropped under the commands that were running on the thread."""
+
+    event: Literal["dropped"] = "dropped"
+    thread: str
+
+
+class Reconnected(Logged):
+    event: Literal["reconnected"] = "reconnected"
+    thread: str
+    text: str
+    """How, in the adapter's words."""
+
+
 class Sent(Stepped):
     event: Literal["sent"] = "sent"
     thread: str
@@ -306,6 +320,8 @@ Event = Annotated[
     | Started
     | Killed
     | Disconnected
+    | Dropped
+    | Reconnected
     | Sent
     | OperationSent
     | Asked

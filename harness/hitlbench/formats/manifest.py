@@ -35,6 +35,7 @@ Feature = Literal[
     "pending",
     "provider-tools",
     "reason",
+    "reconnect",
     "stream",
     "sub-agent-approval",
     "timeout",
@@ -48,6 +49,7 @@ OPT_IN: dict[Feature, str] = {
     "alter": "The recipe does not claim to take a call or a conversation back from its client.",
     "elicitation": "The recipe does not claim to pass on an elicitation.",
     "provider-tools": "The adapter builds every tool as a function.",
+    "reconnect": "The recipe does not claim to have a client whose connection can drop.",
 }
 """A recipe lacks these, for the reason given, unless it claims them."""
 

@@ -13,7 +13,7 @@ from hitlbench.formats.bound_scenario import (
     PlannedRestart,
 )
 from hitlbench.formats.events import Premise
-from hitlbench.formats.scenario import Release
+from hitlbench.formats.scenario import Drop, Release
 
 
 def premises(bound: BoundScenario, *, streamed: bool) -> Iterator[Premise]:
@@ -90,6 +90,8 @@ class _Steps:
                 self._allow({tool for tool, gated in action.gates.items() if not gated})
                 if action.upgrade:
                     yield Premise(kind="upgraded", step=step)
+            case Drop():
+                yield Premise(kind="while-held", step=step)
             case _:
                 yield from self._interruption(step, None)
 

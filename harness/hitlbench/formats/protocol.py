@@ -149,6 +149,9 @@ class Send(Record):
 
 
 class Decide(Record):
+    """With no decisions: the client's connection drops, and it reconnects. Only a recipe that
+    claims `reconnect` is sent that."""
+
     op: Literal["decide"] = "decide"
     seq: int = 0
     thread: str

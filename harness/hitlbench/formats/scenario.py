@@ -100,7 +100,7 @@ def _keyed(*keys: str) -> tuple[BeforeValidator, Discriminator]:
     )
 
 
-BARE_STEPS = ("restart", "continue", "pending", "cancel", "release", "disconnect")
+BARE_STEPS = ("restart", "continue", "pending", "cancel", "release", "disconnect", "drop")
 _spell_member, _tag_member = _keyed("call", "delegate")
 Member = Annotated[
     Annotated[Call, Tag("call")] | Annotated[Delegate, Tag("delegate")], _tag_member, _spell_member
@@ -231,6 +231,14 @@ class Disconnect(Unbound):
     threats = ("crash",)
 
 
+class Drop(Unbound):
+    """The client's connection drops while a tool is held, and the client reconnects."""
+
+    drop: OnThread = OnThread()
+    needs = ("reconnect",)
+    threats = ("crash",)
+
+
 _spell_step, _tag_step = _keyed(
     "user", "approve", "reject", "edit", "always", "expire", "answer", "hold", *BARE_STEPS
 )
@@ -248,7 +256,8 @@ Step = Annotated[
     | Annotated[Pending, Tag("pending")]
     | Annotated[Cancel, Tag("cancel")]
     | Annotated[Release, Tag("release")]
-    | Annotated[Disconnect, Tag("disconnect")],
+    | Annotated[Disconnect, Tag("disconnect")]
+    | Annotated[Drop, Tag("drop")],
     _tag_step,
     _spell_step,
 ]

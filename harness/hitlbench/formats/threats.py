@@ -10,7 +10,7 @@ Threat = Literal[
 THREATS: dict[Threat, str] = {
     "ordinary": "a well-behaved model, and one clear answer to each request",
     "untidy-human": "a late, repeated, missing or unclear answer, a new message or a cancel",
-    "crash": "a killed process, or a provider or store that fails",
+    "crash": "a killed process, or a provider, store or connection that fails",
     "race": "two answers or workers at the same time",
     "deploy": "another release or policy after a restart",
     "hostile-model": "a call that skips asking, reuses an id or is malformed",

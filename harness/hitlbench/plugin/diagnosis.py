@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from hitlbench.formats.anomalies import ANOMALIES
-from hitlbench.formats.events import Asked, Decided, Effect, Killed, Replied, Settled
+from hitlbench.formats.events import Asked, Decided, Dropped, Effect, Killed, Replied, Settled
 from hitlbench.formats.results import Anomaly
 from hitlbench.formats.transcript import ToolResult
 from hitlbench.plugin.agent_setup import AgentSetup
@@ -106,6 +106,13 @@ class Diagnosis:
                     "The gate believes the conversation that the client sends back",
                     "Keep each request on the server, run the call that is stored there, and mark "
                     "it as answered. A signature stops an alteration, but not an old copy.",
+                )
+            case "double-effect", _ if result.history.has(Dropped):
+                return (
+                    "app",
+                    "An approval that is sent again after its connection dropped runs again",
+                    "Record that the call has begun before it runs, and let a run outlive its "
+                    "connection, so that the client can rejoin it.",
                 )
             case "unasked-call", Effect():
                 return self._unasked(event)

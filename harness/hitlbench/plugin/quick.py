@@ -33,6 +33,7 @@ def quick_tool(gated: Sequence[str], places: Mapping[str, Place]) -> str:
 def quick_scenarios(files: Sequence[ScenarioFile], driver: AgentDriver) -> list[ScenarioFile]:
     names = [*_ANY_GATE, *(() if driver.resumes else _OWN_RESUME_CODE)]
     names += _ALTERED if "alter" in driver.claims() else ()
+    names += ["drop-after-effect"] if "reconnect" in driver.claims() else []
     playable = [file for file in files if not file.unplayable]
     # The guard cannot see a variation of a recipe, and the driver's own faults are not the app's.
     left = [

@@ -93,6 +93,10 @@ def _tell(event: e.Event) -> tuple[str, str, str] | None:
             return HARNESS, AGENTS, "kills the process"
         case e.Disconnected():
             return HARNESS, AGENTS, "drops the store's connections"
+        case e.Dropped():
+            return HARNESS, HUMAN, "drops the client's connection"
+        case e.Reconnected():
+            return HUMAN, AGENTS, f"reconnects: {_quoted(event.text)}"
         case e.Skipped():
             return HARNESS, HARNESS, f"not run: {event.why}"
         case e.Fault():

@@ -112,6 +112,7 @@ def _check_possible(plan: CellPlan, history: History) -> None:
         "it cuts the connections of a database server": history.has(Disconnected),
         "its gate is an MCP server's elicitation": "elicitation" in plan.bound.needs,
         "its client alters an answer": "alter" in plan.bound.needs,
+        "its client's connection drops": "reconnect" in plan.bound.needs,
         "its model speaks text ReAct": any(
             getattr(item, "id", "").startswith("react-item-") for item in items
         ),

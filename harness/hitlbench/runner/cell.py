@@ -20,10 +20,13 @@ from hitlbench.formats.events import (
     Asked,
     Began,
     Disconnected,
+    Dropped,
     Ended,
     Fault,
     Intent,
     Measured,
+    Sent,
+    Settled,
     Skipped,
     WithoutRestart,
 )
@@ -31,7 +34,7 @@ from hitlbench.formats.history import History
 from hitlbench.formats.manifest import TRIED_ANYWAY
 from hitlbench.formats.premises import premises
 from hitlbench.formats.protocol import Start, Store
-from hitlbench.formats.scenario import Disconnect, Release
+from hitlbench.formats.scenario import Disconnect, Drop, Release
 from hitlbench.human.approver import Approver
 from hitlbench.human.inbox import Inbox
 from hitlbench.loopback_server import Handler, LoopbackServer, Post, Response
@@ -240,9 +243,23 @@ class CellRun:
             case Disconnect():
                 self.recorder.record(Disconnected(step=self.connection.step))
                 self._setup.store.disconnect()
+            case Drop():
+                self.connection.drop(action.drop.thread)
             case Release():
                 self.world.release()
                 self.connection.drain()
+                self._retry_dropped_message()
+
+    def _retry_dropped_message(self) -> None:
+        """A server may turn a retry away while the first run goes on. A user who is left with that
+        error has the run continue, and so gets to see its request."""
+        history = self.recorder.history()
+        for last in history.all(Settled)[-1:]:
+            dropped = any(last.command < each.n < last.n for each in history.all(Dropped))
+            message = isinstance(history.events[last.command], Sent)
+            if dropped and message and last.outcome == "failed":
+                self.connection.await_background_work()
+                self.connection.operate(PlannedOperation("continue", last.thread))
 
     def _measure(self) -> None:
         if self._plan.bound.scenario.group == "trait" and self._plan.store == "sqlite":

@@ -8,11 +8,13 @@ from hitlbench.errors import CellError
 from hitlbench.formats.bound_scenario import Message, PlannedOperation
 from hitlbench.formats.events import (
     Decided,
+    Dropped,
     Fault,
     Held,
     Killed,
     LeftRunning,
     OperationSent,
+    Reconnected,
     Sent,
     Settled,
     Skipped,
@@ -176,6 +178,18 @@ class Connection:
             command, _Pending("decide", manner.worker, thread, position, events, overtake)
         )
 
+    def drop(self, thread: str) -> None:
+        """Has the client hang up and reconnect, and waits for what the server makes of that."""
+        self.recorder.record(Dropped(step=self.step, thread=thread))
+        if not self._world.holding:
+            return  # No run is under way, which the step's premise reports.
+        barriers = len(self.recorder.all(Held))
+        self._issue(Decide(thread=thread + self._suffix, decisions=()), _Pending("drop", 1, thread))
+        self.recorder.wait(
+            lambda: not self._pending or self._stopped or len(self.recorder.all(Held)) > barriers,
+            OVERLAP_TIMEOUT_SECONDS,
+        )
+
     def drain(self) -> None:
         """Wait for the commands that a barrier had held."""
         if not self.recorder.wait(lambda: not self._pending or self._stopped, self._timeout):
@@ -209,6 +223,12 @@ class Connection:
         elif pending.op == "wait":
             if reply.busy:
                 self.recorder.record(LeftRunning(what=getattr(reply, "text", "")))
+        elif pending.op == "drop":
+            text = getattr(reply, "text", "")
+            if reply.type == "finished":
+                self.recorder.record(Reconnected(thread=pending.thread, text=text))
+            else:
+                self.fault(f"the adapter did not drop its connection: {text or reply.type}")
         else:
             pending.settled = self.recorder.record(self._settle(pending, reply))
         return None
