@@ -404,6 +404,7 @@ causes:
       - answers-unknown-word
       - cancel-after-nonsense
       - continue-after-provider-error
+      - continue-between-two-answers
       - gate-added-while-paused
       - kill-after-parallel-rejection
       - kill-between-parallel-approvals
