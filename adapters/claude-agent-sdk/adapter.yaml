@@ -60,9 +60,6 @@ recipes:
     shapes: [flat]
     streams: [false]
     claims:
-      continue:
-        says: Resumed with no message, a session goes on from a deferred call that has no result.
-        docs: *defer
       durable:
         says: The session stays on disk, and the hook is asked again when it is resumed.
         docs: *defer
@@ -74,7 +71,13 @@ recipes:
     lacks:
       always:
         says: A hook decides about one call, and cannot add a rule.
+      continue:
+        says: Resumed with no message, a session goes on only from a deferred call.
+        docs: *defer
       midway: *midway
+      parallel-calls:
+        says: Deferring works only if the turn has a single call; of several, one becomes a request.
+        docs: *defer
       sub-agent-approval:
         says: A sub-agent whose call is deferred ends, and the result names no deferred call.
       timeout:

@@ -24,7 +24,7 @@ from hitlbench_shim import (
 
 from .driver import CHOICES
 from .gates.defer import Answer, gated, run
-from .isolation import on_thread
+from .isolation import on_thread, session_files
 from .processes import RunFailed
 from .team import app_name, team
 
@@ -38,7 +38,7 @@ class Defer(Recipe):
         return await self.run(thread, text, {})
 
     async def decide(self, thread: str, decisions: Sequence[Decision]) -> Outcome:
-        if not self.options(thread, {}).resume:
+        if not session_files(self.setup.store.directory, thread):
             raise Refused("the thread has no session to resume")
         answers = {}
         for each in decisions:
@@ -54,14 +54,13 @@ class Defer(Recipe):
             return Finished()
         return Paused([Request(**json.loads(self.file(thread).read_text()))])
 
-    async def recover(self, thread: str) -> Outcome:
-        return await self.decide(thread, [])
-
     async def cancel(self, thread: str) -> Outcome:
         for task in self.runs[thread]:
             task.cancel()
         await asyncio.gather(*self.runs.pop(thread), return_exceptions=True)
-        self.file(thread).unlink(missing_ok=True)
+        # A deferred call stays in its session, so that goes too.
+        for file in (self.file(thread), *session_files(self.setup.store.directory, thread)):
+            file.unlink(missing_ok=True)
         return Finished()
 
     async def run(self, thread: str, text: str | None, answers: Mapping[str, Answer]) -> Outcome:

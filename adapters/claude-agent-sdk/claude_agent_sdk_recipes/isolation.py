@@ -71,8 +71,7 @@ def isolated(options: ClaudeAgentOptions, folder: Path, model_url: str) -> Claud
 
 def on_thread(options: ClaudeAgentOptions, folder: Path, thread: str) -> ClaudeAgentOptions:
     """Options that resume the thread's session, or start it."""
-    session = str(uuid.uuid5(uuid.NAMESPACE_OID, thread))
-    begun = any(_config(folder).glob(f"projects/*/{session}.jsonl"))
+    session, begun = _session(thread), bool(session_files(folder, thread))
     return replace(
         options,
         resume=session if begun else None,
@@ -80,6 +79,15 @@ def on_thread(options: ClaudeAgentOptions, folder: Path, thread: str) -> ClaudeA
         continue_conversation=False,
         fork_session=False,
     )
+
+
+def session_files(folder: Path, thread: str) -> list[Path]:
+    """The SDK's own functions for sessions look in this process's home, not in the CLI's."""
+    return list(_config(folder).glob(f"projects/*/{_session(thread)}.jsonl"))
+
+
+def _session(thread: str) -> str:
+    return str(uuid.uuid5(uuid.NAMESPACE_OID, thread))
 
 
 def _config(folder: Path) -> Path:

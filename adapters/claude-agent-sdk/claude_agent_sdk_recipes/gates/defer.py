@@ -38,10 +38,12 @@ def gated(
     """`answers` are by the id of the deferred call. There is no allow rule, so a call that the
     hook fails to decide is denied."""
 
+    unused = dict(answers)
+
     async def hook(event: HookInput, call_id: str | None, context: HookContext) -> HookJSONOutput:
         assert event["hook_event_name"] == "PreToolUse"
         output: PreToolUseHookSpecificOutput = {"hookEventName": "PreToolUse"}
-        if (answer := answers.get(event["tool_use_id"])) is None:
+        if (answer := unused.pop(event["tool_use_id"], None)) is None:
             asks = needs_approval(event["tool_name"], event["tool_input"])
             output["permissionDecision"] = "defer" if asks else "allow"
         elif answer.choice == "yes":
