@@ -138,6 +138,11 @@ def test_quick_plays_few_scenarios_and_says_so():
         guard.tests("plain", quick=True)
 
 
+def test_quick_sees_a_loop_that_gates_only_the_first_message():
+    failed = Played(shop(slip="gates-first-message"), quick=True).having("failed")
+    assert list(failed) == ["cancel-two-messages"]
+
+
 def test_the_sweep_passes_a_sound_gate_and_reduces_a_hole():
     # This program does send a call's empty id back.
     assert failure(shop().sweep(30), "cancel").startswith("broken-transcript--empty-id: ")

@@ -13,6 +13,7 @@ from hitlbench.plugin.selection import ScenarioFile
 _ANY_GATE = ("sibling-send-not-repeated", "answers-the-string-no", "reject-then-approve")
 _OWN_RESUME_CODE = (
     "two-at-once-approve-first",
+    "two-messages",
     "reused-id",
     "kill-then-approve",
     "click-while-running",

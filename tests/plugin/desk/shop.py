@@ -96,3 +96,5 @@ def main():
     while True:
         messages.append({"role": "user", "content": input("You: ")})
         print(run(messages, tools, gated))
+        if SLIP == "gates-first-message":
+            gated = []
