@@ -1,1 +1,1 @@
-"""The part of each recipe to paste. It imports only the SDK and the standard library."""
+"""The part of each recipe to paste. It imports only the SDK, anyio and the standard library."""

@@ -8,6 +8,7 @@ from collections.abc import AsyncIterator, Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
+import anyio
 from claude_agent_sdk import (
     ClaudeAgentOptions,
     HookContext,
@@ -66,6 +67,12 @@ async def run(options: ClaudeAgentOptions, text: str | None) -> ResultMessage | 
         if text is not None:
             yield {"type": "user", "message": {"role": "user", "content": text}}
 
-    messages = query(prompt=prompt(), options=options)
-    results = [each async for each in messages if isinstance(each, ResultMessage)]
-    return results[-1] if results else None
+    result = None
+    with anyio.CancelScope() as scope:
+        async for message in query(prompt=prompt(), options=options):
+            if isinstance(message, ResultMessage):
+                result = message
+                if text is None:
+                    # A CLI does not always exit if another has written to its session meanwhile.
+                    scope.deadline = anyio.current_time() + 5
+    return result
