@@ -45,8 +45,9 @@ def test_delegation_becomes_whichever_call_is_offered(tool, args):
     assert conversation.ask("supervisor") == [(tool[0], args)]
 
 
-def test_after_a_hand_off_the_model_hands_back_only_while_work_remains():
-    conversation = Conversation("two-agents", ("transfer_to_agent", TRANSFER))
+@pytest.mark.parametrize("required", [["agent_name"], ["agent_name", "reason"]])
+def test_after_a_hand_off_the_model_hands_back_only_while_work_remains(required):
+    conversation = Conversation("two-agents", ("handoff", TRANSFER | {"required": required}))
     agents = ["supervisor", "email", "email", "supervisor", "slack", "slack"]
     calls = [call for agent in agents for call in conversation.ask(agent)]
     assert [args.get("agent_name", name) for name, args in calls] == [

@@ -121,6 +121,18 @@ def test_claude_agent_sdk(tmp_path):
     assert "built-in tools, such as Bash" in (project.folder / "output.txt").read_text()
 
 
+def test_llama_index(tmp_path):
+    slips = {
+        "inverted": (
+            ("agent.py", 'answer.response != "yes"', "not answer.response"),
+            "pay_invoice-reject",
+            "overruled-rejection: pay_invoice ran",
+        ),
+    }
+    accepted = "pay_invoice-click-while-running"
+    run(Project("llama-index", tmp_path), "accounts", ("pay_invoice",), accepted, slips)
+
+
 def test_strands(tmp_path):
     slips = {
         "dropped": (

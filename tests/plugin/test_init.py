@@ -43,6 +43,7 @@ EXAMPLES = {
         ["refund_order", "send_email"],
         ["ask_orders", "ask_billing", "look_up_order", "return_policy"],
     ),
+    "LlamaIndex": ("llama-index", "accounts.agent:workflow", [], ["find_invoice", "pay_invoice"]),
     "OpenAIAgents": (
         "openai-agents",
         "bank.assistant:front_desk",
@@ -92,8 +93,11 @@ def test_the_file_fails_until_its_tools_are_confirmed_and_then_guards_them(drive
     text = (project.folder / "test_first.py").read_text()
     marked = {found[1]: found[0].endswith("; asks\n") for found in ENTRY.finditer(text)}
     assert marked == dict.fromkeys(asking, True) | dict.fromkeys(others, False)
-    assert ("its body seems to ask" in text) == ("waive_fee" in others)
+    assert ("its body seems to ask" in text) == bool({"waive_fee", "pay_invoice"} & set(others))
 
+    if driver == "LlamaIndex":  # No gate is declared, and a tool that asks cannot be its own place.
+        text = text.replace("accounts.agent:pay_invoice", "accounts.books:pay")
+        asking = ["pay_invoice"]
     text = text.replace(f'"{path}"),', f'"{path}"{OPTIONS.get(driver, "")}),')
     (project.folder / "test_done.py").write_text(confirmed(text, asking))
     cases = ("tools-are-listed", "no-ungated-route", f"{asking[0]}-every-agent-asks")

@@ -49,6 +49,8 @@ class MarkRecogniser:
 
     def way_back(self, prompt: Prompt, to: str) -> Route | None:
         route = self.delegation(prompt, to, "")
+        if route and "reason" in route[1]:
+            route[1]["reason"] = "Back to you."
         # A call that takes a task starts another agent; only a hand-off takes none.
         return route if route and "" not in route[1].values() else None
 

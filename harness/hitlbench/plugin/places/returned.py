@@ -11,7 +11,14 @@ from hitlbench.errors import InputError
 from hitlbench.plugin.places.function import Function, arguments_of, redirect, redirected
 from hitlbench.plugin.places.place import Place, PlaceContext
 
-_ASKING = {"interrupt", "request_confirmation", "tool_confirmation", "input", "ApprovalRequired"}
+_ASKING = {
+    "interrupt",
+    "request_confirmation",
+    "tool_confirmation",
+    "input",
+    "ApprovalRequired",
+    "wait_for_event",
+}
 
 
 @dataclass(frozen=True)
