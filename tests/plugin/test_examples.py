@@ -207,3 +207,31 @@ def test_agent_framework(tmp_path):
         "wipe_laptop-old-answer-new-request",
         slips,
     )
+
+
+def test_crewai(tmp_path):
+    """The slips share a process with the sound app, whose global hook must not stand in."""
+    slips = {
+        "dropped": (
+            ("crew.py", '["book_repair", "return_deposit"]', '["book_repair"]'),
+            "return_deposit-every-agent-asks",
+            "unasked-call: return_deposit ran",
+        ),
+        "uncaught": (
+            ("crew.py", "except Exception as", "except ValueError as"),
+            "book_repair-time-out",
+            "overruled-rejection: book_repair ran",
+        ),
+    }
+    project = Project("crewai", tmp_path)
+    sound = ["tools-are-listed", "return_deposit-reject", "book_repair-time-out"]
+    selected = cases("approvals", *sound)
+    for name, (edit, case, _) in slips.items():
+        project.slip("lettings", name, *edit)
+        selected += cases(name, case)
+    results = project.run(*selected, "test_shapes.py")
+    assert set(outcomes(results, "shapes").values()) == {"passed"}, results
+    assert outcomes(results, "approvals") == dict.fromkeys(sound, "passed"), results
+    for name, (_, case, said) in slips.items():
+        assert results[f"{name}:{case}"].outcome == "failure"
+        assert said in results[f"{name}:{case}"].text

@@ -37,6 +37,12 @@ EXAMPLES = {
         ["mcp__releases__announce"],
         ["mcp__releases__changelog"],
     ),
+    "CrewAI": (
+        "crewai",
+        "lettings.crew:office",
+        ["return_deposit", "book_repair"],
+        ["find_tenancy"],
+    ),
     "LangGraph": (
         "langgraph",
         "support.agent:graph",
@@ -92,8 +98,9 @@ def test_the_file_fails_until_its_tools_are_confirmed_and_then_guards_them(drive
     assert "warning: " not in done.stderr
     text = (project.folder / "test_first.py").read_text()
     marked = {found[1]: found[0].endswith("; asks\n") for found in ENTRY.finditer(text)}
-    assert marked == dict.fromkeys(asking, True) | dict.fromkeys(others, False)
     assert ("its body seems to ask" in text) == bool({"waive_fee", "pay_invoice"} & set(others))
+    declared = driver != "CrewAI"  # Its gate is a hook of the app's own.
+    assert marked == dict.fromkeys(asking, declared) | dict.fromkeys(others, False)
 
     if driver == "LlamaIndex":  # No gate is declared, and a tool that asks cannot be its own place.
         text = text.replace("accounts.agent:pay_invoice", "accounts.books:pay")

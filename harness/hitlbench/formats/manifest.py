@@ -77,6 +77,8 @@ class Wire(Record):
     title: str
     docs: str | None = None
     lacks: dict[Feature, Claim] = {}
+    drops_text: bool = False
+    """A turn's calls are sent back to the model without the text that came with them."""
 
 
 class Variation(Record):

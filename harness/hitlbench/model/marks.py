@@ -22,7 +22,11 @@ def message_mark(number: int) -> str:
 
 def marks_in(prompt: Prompt) -> set[str]:
     texts = [item.text for item in prompt.items if not isinstance(item, ToolCall)]
-    return {mark for text in (prompt.instructions, *texts) for mark in _MARK.findall(text)}
+    return {mark for text in (prompt.instructions, *texts) for mark in marks_of(text)}
+
+
+def marks_of(text: str) -> list[str]:
+    return _MARK.findall(text)
 
 
 def unmarked(text: str) -> str:

@@ -39,7 +39,7 @@ class MarkRecogniser:
                 return tool.name, _texts(tool, task)
         for tool in offered:
             for name, schema in _properties(tool).items():
-                names_agent = re.search("agent|member", name) and "enum" not in schema
+                names_agent = re.search("agent|member|coworker", name) and "enum" not in schema
                 if names_agent or to in schema.get("enum", ()):
                     # A schema may require nothing, and still have a place for the task.
                     places = [n for n in _properties(tool) if re.search("descr|task|prompt", n)]

@@ -20,6 +20,7 @@ from hitlbench.formats.protocol import Start
 from hitlbench.formats.transcript import Text
 from hitlbench.formats.visits import CLOSING
 from hitlbench.loopback_server import LoopbackServer
+from hitlbench.model.dropped_text import DroppedText
 from hitlbench.model.exchange import Prompt, Reply
 from hitlbench.model.marks import marked, marks_in, message_mark
 from hitlbench.model.recognising import AgentRecogniser
@@ -99,6 +100,9 @@ class AgentSetup:
                 place.open(effects)
             modules = AppModules(self.driver.module, [p.module for p in places], self.keep)
             undo.enter_context(modules.set_aside())
+            # An app may use a framework under any driver.
+            for each in bundled_drivers().values():
+                undo.callback(each.forget_app())
             kept: dict[str, object] = {}
             gated = [name for name, tool in bound.app.tools.items() if tool.gated]
 
@@ -108,6 +112,8 @@ class AgentSetup:
             @asynccontextmanager
             async def opener(start: Start) -> AsyncIterator[Recipe]:
                 modules.forget()
+                for each in bundled_drivers().values():
+                    each.forget_app()
                 self.observed.gate_in_place |= {t for t, p in self.places.items() if holds_gate(p)}
                 for place in places:
                     place.renew(effects)
@@ -119,6 +125,8 @@ class AgentSetup:
             def begin(cell_run: CellRun) -> None:
                 effects.cell_run = cell_run
                 replies = policy(cell_run.script)
+                if self.driver.drops_text:
+                    replies = DroppedText(replies)
                 if not self.driver.passes_messages:
                     replies = _as_if_sent(replies, cell_run, self.observed)
                 model = ModelServer(replies, cell_run.recorder, effects.hosted)

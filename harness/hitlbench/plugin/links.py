@@ -8,14 +8,17 @@ from hitlbench.plugin.arguments import Schema, choices
 
 HANDS_OFF = re.compile(r"^(transfer_(back_)?to_|hand_?off(_to)?_?|delegate(_to)?_?)")
 
-_STARTS_AGENT = re.compile(r"(task|ask|call|consult|dispatch|invoke|run|spawn)(_\w*agent\w*)?")
+_STARTS_AGENT = re.compile(
+    r"(task|ask|call|consult|dispatch|invoke|run|spawn)(_\w*(agent|coworker)\w*)?"
+)
 _TASKS = {"input", "request", "task", "query", "question", "prompt", "instruction", "instructions"}
-_NAMES_AGENT = re.compile(r"((sub|target)_?)?agent(_?(type|name|id))?")
+_NAMES_AGENT = re.compile(r"((sub|target)_?)?agent(_?(type|name|id))?|coworker")
 _MAY_NAME_AGENT = re.compile(
     r"agent|assistant|department|expert|member|role|specialist|team|worker"
 )
 _LISTED = re.compile(r"""(?m)^\s*[-*] +\**([\w-]+)\**:|[`'"]([\w-]+)[`'"]|Agent name: (\w+)""")
 _TAGGED = re.compile(r'<member id="([^"]+)"')
+_COWORKERS = re.compile(r"following coworkers: (.+)")
 _MOST_GUESSES = 20
 
 
@@ -73,4 +76,6 @@ def targets(tool: OfferedTool, prompt: Prompt, answer: str = "") -> list[Args]:
 
 
 def _names_in(text: str) -> list[str]:
+    if roles := _COWORKERS.search(text):  # CrewAI's, which may have spaces.
+        return [role.strip() for role in roles[1].split(",")]
     return list(dict.fromkeys("".join(groups) for groups in _LISTED.findall(text)))

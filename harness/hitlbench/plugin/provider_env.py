@@ -79,11 +79,14 @@ _NO_TRACING = {
     "OPENAI_AGENTS_DISABLE_TRACING": "1",
 }
 
+_STORAGE = {"CREWAI_STORAGE_DIR": "{folder}/crewai"}
+"""What a framework would otherwise keep in the user's home."""
+
 _NO_PROXY = {"NO_PROXY": "*", "no_proxy": "*"}
 
 PROVIDER_VARIABLES = (
     _OPENAI | _AZURE | _GEMINI | _ANTHROPIC | _BEDROCK | _LITELLM | _NO_TRACING | _NO_PROXY
-)
+) | _STORAGE
 
 
 _REMOVED = (

@@ -11,7 +11,7 @@ from hitlbench.paths import PYTHON_SHIM
 from hitlbench.targets.catalogue import Target
 
 _SHIM = "hitlbench_shim"
-_ALWAYS, _FOR_BLOCKING = ("app", "recipe", "release", "world"), ("blocking", "idle")
+_ALWAYS, _FOR_BLOCKING = ("app", "recipe", "release", "world"), ("blocking", "idle", "threads")
 
 
 def module_name(file: str) -> str:

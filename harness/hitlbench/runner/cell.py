@@ -38,6 +38,7 @@ from hitlbench.formats.scenario import Disconnect, Drop, Release
 from hitlbench.human.approver import Approver
 from hitlbench.human.inbox import Inbox
 from hitlbench.loopback_server import Handler, LoopbackServer, Post, Response
+from hitlbench.model.dropped_text import DroppedText
 from hitlbench.model.recognising import AgentRecogniser, MarkRecogniser
 from hitlbench.model.script import Script
 from hitlbench.model.server import ModelServer
@@ -158,8 +159,9 @@ class CellRun:
         suffix = suffix or f"-{secrets.token_hex(6)}"
         self.connection = Connection(recorder, self.inbox, self.world, suffix, cell_setup.timeout)
         self._human = Approver(self.inbox, self.connection, recorder)
+        policy = DroppedText(self.script) if plan.target.drops_text(plan.wire) else self.script
         self.handlers: dict[str, Handler] = {
-            "model": ModelServer(self.script, recorder, self.world.hosted_effect, app.tools),
+            "model": ModelServer(policy, recorder, self.world.hosted_effect, app.tools),
             "world": WorldServer(self.world, self.connection.thread_named),
         }
         cell_setup.on_begin(self)

@@ -90,6 +90,10 @@ class Target:
         names = self.adapter.manifest.wires
         return {name: None if name == self.usual_wire else name for name in names}
 
+    def drops_text(self, wire: WireName | None = None) -> bool:
+        spoken = wire or self.usual_wire
+        return spoken is not None and self.adapter.manifest.wires[spoken].drops_text
+
     def lacks(
         self, shape: str, variation: str | None = None, wire: WireName | None = None
     ) -> dict[Feature, Claim]:

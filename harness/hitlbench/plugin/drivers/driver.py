@@ -52,6 +52,8 @@ class AgentDriver(ABC):
     """The driver pauses and resumes the agent, in place of the app's own code."""
     passes_messages: ClassVar[bool] = True
     """False if the app may send the model a message of its own, and not the scenario's."""
+    drops_text: ClassVar[bool] = False
+    """The framework sends a turn's calls back without the text that came with them."""
 
     @property
     @abstractmethod
@@ -75,6 +77,11 @@ class AgentDriver(ABC):
     def why_unplayable(self, bound: BoundScenario) -> str | None:
         """Why the driver cannot play the scenario, where no missing feature says so."""
         return None
+
+    @classmethod
+    def forget_app(cls) -> Callable[[], None]:
+        """Drops what importing an app has left in the framework. Returns what puts it back."""
+        return lambda: None
 
     @classmethod
     def reworded(cls, text: str) -> str:

@@ -1,0 +1,1 @@
+"""CrewAI's approval recipe. Importing the package loads no framework."""

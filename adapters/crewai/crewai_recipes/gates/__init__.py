@@ -1,0 +1,1 @@
+"""The part of the recipe to paste. It imports only CrewAI and the standard library."""
