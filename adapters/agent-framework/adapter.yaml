@@ -28,6 +28,7 @@ recipes:
     kind: suspending
     guarantee: application
     docs: &guide https://learn.microsoft.com/en-us/agent-framework/agents/tools/tool-approval
+    since: {agent-framework-core: 1.0.0}
     claims:
       alter:
         says: An answer carries its call back. The session stays with the application.

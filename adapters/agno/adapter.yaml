@@ -22,6 +22,7 @@ recipes:
     kind: suspending
     guarantee: framework
     docs: &guide https://docs.agno.com/hitl/overview
+    since: {agno: 2.5.0}
     claims:
       alter:
         says: The caller sends back the paused run or its requirements, each with its call.

@@ -32,6 +32,7 @@ recipes:
     kind: suspending
     guarantee: application
     docs: &guide https://ai.pydantic.dev/deferred-tools
+    since: {pydantic-ai-slim: 1.0.0}
     claims:
       condition:
         says: A tool raises `ApprovalRequired` if approval depends on its arguments.

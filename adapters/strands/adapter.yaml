@@ -25,6 +25,7 @@ recipes:
     kind: suspending
     guarantee: framework
     docs: &guide https://strandsagents.com/docs/user-guide/sdk/agents/interventions/human-in-the-loop/
+    since: {strands-agents: 1.51.0}
     claims:
       always:
         says: With `enable_trust`, the answer `trust` covers the tool for the rest of the session.

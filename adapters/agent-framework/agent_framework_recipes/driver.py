@@ -6,27 +6,21 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from agent_framework import (
-    DEFAULT_TOOL_APPROVAL_SOURCE_ID,
-    Agent,
-    Content,
-    ToolApprovalMiddleware,
-    create_always_approve_tool_response,
-)
+from agent_framework import Agent, Content
 
 from hitlbench_shim import Alteration, Decision, Finished, Outcome, Paused, Recipe, Refused, Request
 
+from . import standing_approvals
 from .gates.approval_mode import SavedSessions, open_requests
+from .stores import session_store
 
 
 class SessionDriver(Recipe):
     def __init__(self, agent: Agent[Any], folder: Path, *, stream: bool, **options: Any) -> None:
         """`options` go to each run."""
-        self.sessions = SavedSessions(agent, folder / "sessions", stream=stream)
+        self.sessions = SavedSessions(agent, session_store(folder / "sessions"), stream=stream)
         self.options = options
-        self.has_standing_approvals = any(
-            isinstance(each, ToolApprovalMiddleware) for each in agent.middleware or ()
-        )
+        self.has_standing_approvals = standing_approvals.is_in(agent)
         self.shown: dict[str | None, Content] = {}
         self.runs: dict[asyncio.Task[Any], str] = {}
 
@@ -54,9 +48,9 @@ class SessionDriver(Recipe):
     async def run(self, thread: str, *contents: str | Content, always: bool = False) -> Outcome:
         # Standing approvals need the middleware. It changes how requests are shown, so a session
         # gets it only from its first "always" on, unless the agent has it for a condition.
-        state = (await self.sessions.load(thread)).state
-        wanted = always or DEFAULT_TOOL_APPROVAL_SOURCE_ID in state
-        added = [ToolApprovalMiddleware()] if wanted and not self.has_standing_approvals else None
+        wanted = always or standing_approvals.was_used(await self.sessions.load(thread))
+        missing = wanted and not self.has_standing_approvals
+        added = [standing_approvals.middleware()] if missing else None
         run = asyncio.create_task(
             self.sessions.run(thread, *contents, middleware=added, **self.options)
         )
@@ -80,7 +74,7 @@ def answer(decision: Decision, request: Content | None) -> Content:
         case "approve" | "reject":
             return request.to_function_approval_response(decision.kind == "approve")
         case "always":
-            return create_always_approve_tool_response(request)
+            return standing_approvals.always(request)
         case "other":
             return request.to_function_approval_response(decision.value)
     raise Refused("an answer is yes or no")

@@ -8,7 +8,6 @@ from agent_framework import (
     FunctionInvocationContext,
     FunctionTool,
     MCPStreamableHTTPTool,
-    ToolApprovalMiddleware,
     tool,
 )
 from agent_framework.openai import OpenAIChatCompletionClient
@@ -16,6 +15,7 @@ from openai import AsyncOpenAI
 
 import hitlbench_shim as shim
 
+from . import standing_approvals
 from .gates.approval_mode import gated_tool
 
 
@@ -50,7 +50,9 @@ class Team:
             instructions=spec.instruction,
             tools=[*own, *(self._agent(delegate).as_tool() for delegate in spec.delegates)],
             middleware=(
-                [ToolApprovalMiddleware(auto_approval_rules=[is_harmless])] if conditional else []
+                [standing_approvals.middleware(auto_approval_rules=[is_harmless])]
+                if conditional
+                else []
             ),
         )
 

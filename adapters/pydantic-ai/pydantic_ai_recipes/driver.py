@@ -1,24 +1,31 @@
 """Pauses and resumes an agent, whoever has built it, through `gates/requires_approval.py`."""
 
-from collections import defaultdict
 from collections.abc import AsyncIterable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
-from pydantic_ai import (
-    Agent,
-    AgentStreamEvent,
-    CancellationToken,
-    DeferredToolRequests,
-    RunContext,
-    ToolApproved,
-    ToolDenied,
+from pydantic_ai import Agent, DeferredToolRequests, RunContext, ToolApproved, ToolDenied
+from pydantic_ai.messages import AgentStreamEvent
+
+from hitlbench_shim import (
+    Decision,
+    Finished,
+    Outcome,
+    Paused,
+    Recipe,
+    Refused,
+    Request,
+    Unsupported,
+    release_has,
 )
 
-from hitlbench_shim import Decision, Finished, Outcome, Paused, Recipe, Refused, Request
+from .gates.message_history import Output, SavedMessages
 
-from .gates.requires_approval import Output, SavedConversation
+if (HAS_CONVERSATION := release_has("pydantic_ai.conversation")) or TYPE_CHECKING:
+    from pydantic_ai import CancellationToken
+
+    from .gates.requires_approval import SavedConversation
 
 
 class DeferredDriver(Recipe):
@@ -30,7 +37,7 @@ class DeferredDriver(Recipe):
         self.folder = folder
         self.stream = stream
         self.options = options
-        self.tokens: dict[str, CancellationToken] = defaultdict(CancellationToken)
+        self.tokens: dict[str, CancellationToken] = {}
 
     async def send(self, thread: str, text: str) -> Outcome:
         return outcome(await self.saved(thread).send(text), thread)
@@ -54,19 +61,18 @@ class DeferredDriver(Recipe):
     async def cancel(self, thread: str) -> Outcome:
         if token := self.tokens.pop(thread, None):
             token.cancel()
-        saved = self.saved(thread)
+        if isinstance(saved := self.saved(thread), SavedMessages):
+            raise Unsupported("a paused conversation can be closed out from 2.55 on")
         saved.close_out(saved.load().messages)
         return Finished()
 
-    def saved(self, thread: str) -> SavedConversation:
-        return SavedConversation(
-            self.agent,
-            self.folder / f"{quote(thread, safe='')}.json",
-            thread,
-            cancellation_token=self.tokens[thread],
-            event_stream_handler=read_events if self.stream else None,
-            **self.options,
-        )
+    def saved(self, thread: str) -> "SavedConversation | SavedMessages":
+        file = self.folder / f"{quote(thread, safe='')}.json"
+        options = {"event_stream_handler": read_events if self.stream else None} | self.options
+        if not HAS_CONVERSATION:
+            return SavedMessages(self.agent, file, **options)
+        token = self.tokens.setdefault(thread, CancellationToken())
+        return SavedConversation(self.agent, file, thread, cancellation_token=token, **options)
 
 
 def approval(decision: Decision) -> Any:
@@ -85,7 +91,10 @@ def approval(decision: Decision) -> Any:
 def outcome(output: Output, thread: str) -> Outcome:
     if not isinstance(output, DeferredToolRequests):
         return Finished(str(output))
-    shown = output.validated_args
+    # Before 2.71 a request has its arguments only as the model sent them.
+    shown = getattr(output, "validated_args", None) or {
+        call.tool_call_id: call.args_as_dict() for call in output.approvals
+    }
     return Paused(
         [
             Request(call.tool_call_id, call.tool_name, shown[call.tool_call_id], batch=thread)

@@ -1,5 +1,6 @@
 """Pauses and resumes an agent, whoever has built it."""
 
+import inspect
 import json
 import re
 import threading
@@ -15,10 +16,20 @@ from strands.interrupt import Interrupt
 from strands.session import SnapshotSessionManager
 from strands.types.agent import AgentInput
 
-from hitlbench_shim import Decision, Finished, Outcome, Paused, Recipe, Refused, Request
+from hitlbench_shim import (
+    Decision,
+    Finished,
+    Outcome,
+    Paused,
+    Recipe,
+    Refused,
+    Request,
+    Unsupported,
+)
 
 from .gates.human_in_the_loop import open_interrupts, response, session
 
+CAN_CANCEL = "cancel_signal" in inspect.signature(Agent.invoke_async).parameters
 ANSWERS = {"approve": "yes", "reject": "no", "always": "trust"}
 QUESTION = re.compile(r'Approve "(?P<tool>.*?)"( — .*?)?\?\n  Input: (?P<args>.*)', re.DOTALL)
 
@@ -55,6 +66,8 @@ class InterruptDriver(Recipe):
         return await self.run(thread, None)
 
     async def cancel(self, thread: str) -> Outcome:
+        if not CAN_CANCEL:
+            raise Unsupported("an invocation takes a cancel signal from 1.54 on")
         if running := self.stops.pop(thread, None):
             running.set()
         # Cancelling does nothing to an agent that is paused, so its session goes too.
@@ -63,7 +76,8 @@ class InterruptDriver(Recipe):
 
     async def run(self, thread: str, prompt: AgentInput) -> Outcome:
         agent = await self.restore(thread)
-        result = await agent.invoke_async(prompt, cancel_signal=self.stops[thread], **self.options)
+        signal: dict[str, Any] = {"cancel_signal": self.stops[thread]} if CAN_CANCEL else {}
+        result = await agent.invoke_async(prompt, **signal, **self.options)
         if result.stop_reason == "interrupt":
             # Calls that share an id raise one interrupt, which is listed once for each of them.
             distinct = {interrupt.id: interrupt for interrupt in result.interrupts or ()}

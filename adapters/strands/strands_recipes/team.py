@@ -1,10 +1,11 @@
 """Builds the app's agents, each with a `HumanInTheLoop` that lets its free tools through."""
 
+import inspect
 from typing import Any
 
 from strands import Agent, ToolContext, tool
 from strands.models import Model
-from strands.session import SessionManager
+from strands.session import SnapshotSessionManager
 from strands.tools.mcp import MCPClient
 from strands.types.tools import AgentTool
 from strands.vended_interventions.hitl import HumanInTheLoop
@@ -20,6 +21,8 @@ class Team:
         self.tools = {t.name: function_tool(t, world) for t in app.tools.values() if not t.mcp}
         self.server: MCPClient | None = None
         if any(t.mcp for t in app.tools.values()):
+            if "url" not in inspect.signature(MCPClient).parameters:
+                raise shim.Unsupported("an MCPClient takes a URL from 1.53 on")
             self.server = MCPClient(url=world.mcp_url).start()
             self.tools = {t.tool_name: t for t in self.server.list_tools_sync()} | self.tools
 
@@ -27,7 +30,7 @@ class Team:
         if self.server:
             self.server.stop(None, None, None)
 
-    def agent(self, spec: shim.Agent, session: SessionManager[Any] | None = None) -> Agent:
+    def agent(self, spec: shim.Agent, session: SnapshotSessionManager | None = None) -> Agent:
         return Agent(
             # Without a model, an agent goes to Amazon Bedrock.
             model=self.model,

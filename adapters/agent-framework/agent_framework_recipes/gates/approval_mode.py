@@ -1,25 +1,19 @@
 """A run returns its approval requests; the answers are the input of the session's next run.
 
 agent = Agent(client=client, tools=[gated_tool(send_email)])
-sessions = SavedSessions(agent, folder)
+sessions = SavedSessions(agent, FileSessionStore(folder))
 _, requests = await sessions.run("session-1", "Send the report.")
 # Show the requests to a human. Later, in any process:
 await sessions.run("session-1", requests[0].to_function_approval_response(True))
 """
 
 from collections.abc import Callable
-from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from agent_framework import (
-    Agent,
-    AgentSession,
-    Content,
-    FileSessionStore,
-    FunctionTool,
-    Message,
-    tool,
-)
+from agent_framework import Agent, AgentSession, Content, FunctionTool, Message, tool
+
+if TYPE_CHECKING:
+    from agent_framework import SessionStore
 
 OPEN = "open_requests"
 """The framework has no public list of a session's requests, so the app keeps one in its state."""
@@ -34,9 +28,9 @@ def open_requests(session: AgentSession) -> list[Content]:
 
 
 class SavedSessions:
-    def __init__(self, agent: Agent[Any], folder: Path, *, stream: bool = False) -> None:
+    def __init__(self, agent: Agent[Any], store: "SessionStore", *, stream: bool = False) -> None:
         self.agent = agent
-        self.store = FileSessionStore(folder)
+        self.store = store
         self.stream = stream
 
     async def load(self, session_id: str) -> AgentSession:
