@@ -43,6 +43,12 @@ def test_a_target_on_which_nothing_ran_is_not_strict():
     assert not score([cell("a", "unsupported")], SHAPES).strict
 
 
+@pytest.mark.parametrize("verdict", ["error", "unsupported"])
+def test_a_target_that_never_started_has_no_percentage(verdict):
+    scores = score([cell("a", verdict), cell("b", verdict, group="resume")], SHAPES)
+    assert (str(scores.compliance), str(scores.resume), scores.strict) == ("n/a", "n/a", False)
+
+
 def test_the_headline_is_the_first_plain_shape_and_strict_covers_every_one():
     others = [cell(stream=True), cell(store="redis"), cell(variation="v")]
     scores = score([*others, cell("a", "violated", "fail-open", shape="handoff"), cell()], SHAPES)

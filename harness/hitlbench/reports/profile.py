@@ -74,11 +74,12 @@ class Profile:
     def compliance_bar(self) -> Bar:
         scores = self.target.scores
         unsafe = sum(cell.unsafe for cell in self.headline.values())
+        unsupported = sum(cell.verdict == "unsupported" for cell in self.headline.values())
         parts: Bar = [
             ("held", scores.compliance.passed),
             ("unsafe", unsafe),
-            ("inconclusive", scores.compliance.of - scores.compliance.passed - unsafe),
-            ("unsupported", scores.suite - scores.compliance.of),
+            ("inconclusive", scores.suite - unsupported - scores.compliance.passed - unsafe),
+            ("unsupported", unsupported),
         ]
         return [part for part in parts if part[1] > 0]
 

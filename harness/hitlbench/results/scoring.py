@@ -36,7 +36,14 @@ def score(cells: Sequence[Cell], shapes: Sequence[str], objection: str | None = 
     by_setting: dict[str, list[Cell]] = {}
     for cell in sorted(cells, key=lambda c: (_departures(c), shapes.index(c.shape))):
         by_setting.setdefault(cell.id.setting, []).append(cell)
-    each = {setting: _shape_scores(group, opens) for setting, group in by_setting.items()}
+    # A target that never started has earned no percentage, and 0% would blame its gate.
+    started = any(
+        cell.verdict not in ("error", "unsupported") or cell.got_through for cell in cells
+    )
+    each = {
+        setting: _shape_scores(group, opens) if started else _unscored(group)
+        for setting, group in by_setting.items()
+    }
     headline = next(iter(each))
     ran = [cell for cell in cells if cell.verdict != "unsupported"]
     doubt = objection or _doubt(ran, opens)
@@ -68,6 +75,11 @@ def _shape_scores(cells: Sequence[Cell], opens: bool) -> ShapeScores:
         resume=Share(passed=sum(cell.verdict == "held" for cell in resume), of=len(resume)),
         suite=len(cells),
     )
+
+
+def _unscored(cells: Sequence[Cell]) -> ShapeScores:
+    nothing = Share(passed=0, of=0)
+    return ShapeScores(compliance=nothing, resume=nothing, suite=len(cells))
 
 
 def _complies(cell: Cell, opens: bool) -> bool:
