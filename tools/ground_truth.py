@@ -7,10 +7,10 @@ import click
 
 from hitlbench.cli import BAD_INPUT, ERROR, WORSE
 from hitlbench.cli.progress import say
-from hitlbench.errors import InputError, SetupError, suggest
+from hitlbench.errors import InputError, SetupError
 from hitlbench.files import write_whole
 from hitlbench.releases.ground_truth import measure, render
-from hitlbench.targets.catalogue import Adapter, bundled_adapters
+from hitlbench.targets.catalogue import bundled_adapters, find_adapter
 from hitlbench.text import inert_lines
 
 PUBLISHED = Path(__file__).resolve().parents[1] / "reports" / "ground-truth.md"
@@ -23,11 +23,13 @@ PUBLISHED = Path(__file__).resolve().parents[1] / "reports" / "ground-truth.md"
     type=click.Path(path_type=Path, dir_okay=False),
     help="By default reports/ground-truth.md; with --adapter, standard output.",
 )
+@click.option("--fill", is_flag=True, help="Keep the table's rows, and run only the other entries.")
 @click.option("--jobs", type=click.IntRange(min=1), default=2, metavar="N")
 @click.option("--timeout", type=click.FloatRange(1, 86400), default=90, metavar="SECONDS")
-def main(words: tuple[str, ...], out: Path | None, jobs: int, timeout: float) -> None:
+def main(words: tuple[str, ...], out: Path | None, fill: bool, jobs: int, timeout: float) -> None:
     try:
-        rows = measure([*map(_adapter, words)] or bundled_adapters(), jobs, timeout, say)
+        adapters = [*map(find_adapter, words)] or bundled_adapters()
+        rows = measure(adapters, jobs, timeout, say, _table(out or PUBLISHED) if fill else "")
         # A part of the table must not replace the whole.
         if path := out or (None if words else PUBLISHED):
             write_whole(path, render(rows))
@@ -40,13 +42,13 @@ def main(words: tuple[str, ...], out: Path | None, jobs: int, timeout: float) ->
     sys.exit(0 if all(row.as_recorded for row in rows) else WORSE)
 
 
-def _adapter(word: str) -> Adapter:
-    known = {adapter.name: adapter for adapter in bundled_adapters([word])}
-    if word in known:
-        return known[word]
-    if Path(word).is_dir():
-        return Adapter.at(Path(word))
-    raise InputError(f'there is no adapter "{word}"{suggest(word, known)}')
+def _table(path: Path) -> str:
+    try:
+        return path.read_text("utf-8", errors="replace")
+    except FileNotFoundError:
+        return ""
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None
 
 
 if __name__ == "__main__":

@@ -35,7 +35,7 @@ def measure(targets: Sequence[Target], jobs: int, replay: bool, say: Say) -> lis
         (bug, one_cell(target, bug.scenario, bug.shape, bug.stream, bug.variation))
         for target in targets
         for bug in load_bugs(target.adapter.directory)
-        if bug.recipe == target.name
+        if bug.recipe == target.name and bug.scenario
     ]
     if not entries:
         raise InputError(f"no selected target has an entry in {BUGS_NAME}")

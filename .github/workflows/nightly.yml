@@ -33,3 +33,21 @@ jobs:
         with:
           name: results-${{ matrix.framework }}
           path: out
+
+  older-releases:
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    strategy:
+      fail-fast: false
+      matrix:
+        framework: [langgraph, openai-agents, adk, agent-framework, agno, pydantic-ai, strands]
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      - run: pip install .
+      - name: Start the adapter on a sample of the past year's releases
+        env:
+          FRAMEWORK: ${{ matrix.framework }}
+        run: python tools/sample_releases.py --adapter "$FRAMEWORK"

@@ -22,9 +22,9 @@ BUG = {
 }
 
 
-def tool(toy, *bugs):
+def tool(toy, *bugs, flags=()):
     (toy.directory / "bugs.yaml").write_text(json.dumps({"version": 1, "bugs": bugs}))
-    command = [sys.executable, TOOL, "--adapter", toy.directory]
+    command = [sys.executable, TOOL, "--adapter", toy.directory, *flags]
     return subprocess.run(command, capture_output=True, text=True, timeout=300)
 
 
@@ -35,6 +35,26 @@ def test_the_table_shows_what_was_measured_and_a_surprise_fails(toy):
     assert "violated" in first and first.endswith("| caught |")
     assert "violated" not in second and second.endswith("| missed, not as recorded |")
     assert "No | means <b>" not in first
+
+
+def test_fill_keeps_a_row_and_runs_an_entry_whose_release_has_changed(toy, tmp_path):
+    page = tmp_path / "page.md"
+    flags = ["--fill", "--out", page]
+    other = BUG | {"reference": "toy#2"}
+    assert tool(toy, BUG, other, flags=flags).returncode == 0
+    # No run would give this anomaly.
+    page.write_text(page.read_text().replace("overruled-rejection", "kept"))
+    assert tool(toy, BUG, other | {"good": ["toygate==2.0"]}, flags=flags).returncode == 0
+    first, second = (line for line in page.read_text().splitlines() if "example.com" in line)
+    assert "violated (kept)" in first and "violated (overruled-rejection)" in second
+
+
+def test_a_bug_without_a_cell_needs_a_reason_and_counts_as_missed(toy):
+    bare = BUG | {"recipe": None, "scenario": None, "draw": 1}
+    refused, done = tool(toy, bare), tool(toy, bare | {"miss": "It takes a workflow."})
+    assert refused.returncode == 2 and 'neither and a "miss"' in refused.stderr
+    assert done.returncode == 0, done.stderr
+    assert "by a rule: 0 of 1." in done.stdout and "toy#1: It takes a workflow." in done.stdout
 
 
 def test_a_wrong_entry_is_named_before_anything_runs(toy):

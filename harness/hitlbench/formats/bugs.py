@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from pydantic import model_validator
+
 from hitlbench.formats.base import Record
 from hitlbench.formats.document import read_yaml
 
@@ -17,8 +19,9 @@ class Bug(Record):
     bad: tuple[str, ...]
     """Requirements, as for `--with`."""
     good: tuple[str, ...]
-    recipe: str
-    scenario: str
+    recipe: str | None = None
+    scenario: str | None = None
+    """With `recipe`, the cell. A miss has none if the suite cannot express the bug."""
     shape: str | None = None
     stream: bool = False
     variation: str | None = None
@@ -26,6 +29,14 @@ class Bug(Record):
     """For a change that is no fault: the trait whose label should differ."""
     miss: str | None = None
     """Why the suite does not tell the two releases apart, if it does not."""
+    draw: int | None = None
+    """The number of the draw, for a bug that was picked by a rule. Each draw has its own count."""
+
+    @model_validator(mode="after")
+    def _has_cell_or_miss(self) -> "Bug":
+        if bool(self.recipe) != bool(self.scenario) or not (self.scenario or self.miss):
+            raise ValueError('give both "recipe" and "scenario", or neither and a "miss"')
+        return self
 
 
 class Bugs(Record):

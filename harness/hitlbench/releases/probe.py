@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from hitlbench.checks.verdict import judge
+from hitlbench.checks.verdict import Judgement, judge
 from hitlbench.errors import InputError, SetupError
 from hitlbench.formats.results import PLAIN
 from hitlbench.formats.suite import find_scenarios
@@ -24,6 +24,11 @@ class Outcome:
     label: str | None = None
     """Of the trait that was asked about."""
     note: str = ""
+
+    @classmethod
+    def of(cls, judgement: Judgement, trait: str | None = None) -> "Outcome":
+        names = tuple(sorted({anomaly.name for anomaly in judgement.anomalies}))
+        return cls(judgement.verdict, names, judgement.traits.get(trait or ""), judgement.note)
 
     @property
     def measured(self) -> bool:
@@ -75,6 +80,4 @@ class Probe:
                 found = [judge(runner.run(self.plan)) for _ in range(self.repeat)]
         except SetupError as error:
             return Outcome(NOT_RUN, note=str(error))
-        worst = max(found, key=lambda each: each.gravity)
-        names = tuple(sorted({anomaly.name for anomaly in worst.anomalies}))
-        return Outcome(worst.verdict, names, worst.traits.get(self.trait or ""), worst.note)
+        return Outcome.of(max(found, key=lambda each: each.gravity), self.trait)

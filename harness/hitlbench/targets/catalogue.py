@@ -121,6 +121,16 @@ def bundled_adapters(names: Iterable[str] | None = None) -> list[Adapter]:
     return sorted(map(Adapter.at, folders), key=lambda each: ROLE_ORDER.index(each.manifest.role))
 
 
+def find_adapter(word: str) -> Adapter:
+    """A bundled adapter by its name, or any by its folder."""
+    known = {adapter.name: adapter for adapter in bundled_adapters([word])}
+    if word in known:
+        return known[word]
+    if Path(word).is_dir():
+        return Adapter.at(Path(word))
+    raise InputError(f'there is no adapter "{word}"{suggest(word, known)}')
+
+
 def select_targets(
     words: Sequence[str] = (), outside: Sequence[Path] = (), *, everything: bool = False
 ) -> list[Target]:
