@@ -22,6 +22,7 @@ recipes:
     guarantee: application
     docs: &guide https://pydantic.dev/docs/ai/integrations/ui/ag-ui/
     streams: [false]
+    since: {pydantic-ai-slim: 2.0.0}
     claims:
       alter: {says: Each run carries the client's copy of the messages., docs: *guide}
       durable:
@@ -40,3 +41,4 @@ recipes:
       conversation-store:
         title: The server holds the history, in a SqliteConversationStore
         docs: https://pydantic.dev/docs/ai/integrations/ui/overview/#saving-to-a-conversation-store
+        since: {pydantic-ai-slim: 2.68.0, pydantic-ai-harness: 0.78.0}
