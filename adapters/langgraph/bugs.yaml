@@ -61,3 +61,30 @@ bugs:
     good: [langgraph==1.2.13]
     recipe: interrupt
     scenario: unnamed-answer-one-agent
+  - reference: langgraph#7498
+    url: https://github.com/langchain-ai/langgraph/pull/7498
+    fault: After going back to a nested graph's interrupt, the answer resumes the old branch.
+    bad: [langgraph==1.1.6]
+    good: [langgraph==1.1.7]
+    draw: 1
+    miss: >-
+      It takes another move: running a thread again from an earlier checkpoint. The variation
+      `checkpoint-id` names only the latest.
+  - reference: langgraph#6863
+    url: https://github.com/langchain-ai/langgraph/pull/6863
+    fault: In an asynchronous entrypoint with a finished task, one answer is used for two interrupts.
+    bad: [langgraph==1.0.8]
+    good: [langgraph==1.0.9]
+    draw: 1
+    miss: >-
+      It takes another kind of app: the functional API, with each interrupt in a task of its own.
+      The recipes ask in the tool, and use a task only for the work before that.
+  - reference: langgraph#6475
+    url: https://github.com/langchain-ai/langgraph/pull/6475
+    fault: A stream of both values and updates shows an interrupt only among the updates.
+    bad: [langgraph==1.0.3]
+    good: [langgraph==1.0.4]
+    draw: 1
+    miss: >-
+      It takes another recipe: a caller that reads interrupts from the values. The recipes read
+      them from the updates.

@@ -74,3 +74,30 @@ bugs:
     recipe: needs-approval
     scenario: reject
     shape: tool
+  - reference: openai-agents-python#4447
+    url: https://github.com/openai/openai-agents-python/pull/4447
+    fault: A call that is rejected after its tool was allowed for good runs all the same.
+    bad: [openai-agents==0.21.0]
+    good: [openai-agents==0.21.1]
+    draw: 1
+    miss: >-
+      It takes another move: `always` and then `reject` in one resume. Where a recipe takes answers
+      one at a time, the human sends them so, and the neighbour has run before its rejection.
+  - reference: openai-agents-python#4409
+    url: https://github.com/openai/openai-agents-python/pull/4409
+    fault: A change to a request that `get_interruptions` returned changes the paused run.
+    bad: [openai-agents==0.20.0]
+    good: [openai-agents==0.21.0]
+    draw: 1
+    miss: >-
+      It takes another move: the application changes a request in memory, and then resumes that
+      same state. The recipe loads the state anew for each answer.
+  - reference: openai-agents-python#4384
+    url: https://github.com/openai/openai-agents-python/pull/4384
+    fault: Removing an item from the list that `get_interruptions` returned drops that request.
+    bad: [openai-agents==0.20.0]
+    good: [openai-agents==0.21.0]
+    draw: 1
+    miss: >-
+      It takes another move: the application changes the list in memory, and then resumes that same
+      state. The recipe only reads the list.
