@@ -13,6 +13,15 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--further", action="store_true", help="also run the tests marked `further`")
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("further") and not item.config.getoption("further"):
+        pytest.skip("installs a further framework or a server; add --further")
+
+
 @pytest.fixture(scope="session")
 def runner():
     with CellRunner() as shared:

@@ -165,6 +165,7 @@ def test_the_docs_are_drawn_from_it(published):
         assert write_docs.anomaly_table(unsafe=unsafe) in (ROOT / "docs/anomalies.md").read_text()
 
 
+@pytest.mark.further
 @pytest.mark.parametrize(
     "adapter",
     [a for a in bundled_adapters() if a.manifest.role == "further"],

@@ -9,14 +9,24 @@ from hitlbench.targets.catalogue import bundled_adapters
 from hitlbench.targets.environments import build_environment
 from hitlbench.targets.processes import adapter_variables
 
-each_report = pytest.mark.parametrize(
-    ("adapter", "script"),
-    [
-        pytest.param(adapter, script, id=f"{adapter.name}/{script.stem}")
-        for adapter in bundled_adapters()
-        for script in sorted(adapter.directory.glob("bug_reports/*.py"))
-    ],
-)
+
+def reports(**marks_by_role):
+    return pytest.mark.parametrize(
+        ("adapter", "script"),
+        [
+            pytest.param(
+                adapter,
+                script,
+                id=f"{adapter.name}/{script.stem}",
+                marks=marks_by_role.get(adapter.manifest.role, ()),
+            )
+            for adapter in bundled_adapters()
+            for script in sorted(adapter.directory.glob("bug_reports/*.py"))
+        ],
+    )
+
+
+each_report = reports()
 
 
 def pins_in(text):
@@ -24,7 +34,7 @@ def pins_in(text):
     return set(re.findall(r"([\w.-]+)(?:\[[^\]]*\])?==([\w.]+)", text))
 
 
-@each_report
+@reports(further=pytest.mark.further)
 def test_the_script_shows_the_fault(adapter, script, tmp_path):
     done = subprocess.run(
         [build_environment(adapter).python, "-I", script],

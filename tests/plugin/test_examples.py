@@ -103,6 +103,7 @@ def test_adk(tmp_path):
     assert not list(project.folder.rglob("claims.jsonl")), "a call reached the MCP server"
 
 
+@pytest.mark.further
 def test_claude_agent_sdk(tmp_path):
     project, tool = Project("claude-agent-sdk", tmp_path), "mcp__releases__announce"
     project.slip("releases", "widened", "agent.py", '__changelog"]', '__*"]')
@@ -121,6 +122,7 @@ def test_claude_agent_sdk(tmp_path):
     assert "built-in tools, such as Bash" in (project.folder / "output.txt").read_text()
 
 
+@pytest.mark.further
 def test_llama_index(tmp_path):
     slips = {
         "inverted": (
@@ -133,6 +135,7 @@ def test_llama_index(tmp_path):
     run(Project("llama-index", tmp_path), "accounts", ("pay_invoice",), accepted, slips)
 
 
+@pytest.mark.further
 def test_strands(tmp_path):
     slips = {
         "dropped": (
@@ -151,6 +154,7 @@ def test_strands(tmp_path):
 
 
 @needs_311
+@pytest.mark.further
 def test_pydantic_ai(tmp_path):
     slips = {
         "dropped": (
@@ -168,6 +172,7 @@ def test_pydantic_ai(tmp_path):
     run(Project("pydantic-ai", tmp_path), "clinic", tools, "waive_fee-empty-id", slips)
 
 
+@pytest.mark.further
 def test_agno(tmp_path):
     slips = {
         "dropped": (
@@ -186,6 +191,7 @@ def test_agno(tmp_path):
 
 
 @needs_311
+@pytest.mark.further
 def test_agent_framework(tmp_path):
     slips = {
         "dropped": (
@@ -209,6 +215,7 @@ def test_agent_framework(tmp_path):
     )
 
 
+@pytest.mark.further
 def test_crewai(tmp_path):
     """The slips share a process with the sound app, whose global hook must not stand in."""
     slips = {

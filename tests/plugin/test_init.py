@@ -69,6 +69,7 @@ EXAMPLES = {
         ["service_status", "runbook"],
     ),
 }
+MAIN = ("Adk", "LangGraph", "OpenAIAgents")
 # What the user has to add, since the agents' instructions read it.
 OPTIONS = {
     "Adk": ', state={"employee": "Ana"}',
@@ -86,7 +87,13 @@ def confirmed(text, gated):
     return text
 
 
-@pytest.mark.parametrize("driver", bundled_drivers())
+@pytest.mark.parametrize(
+    "driver",
+    [
+        each if each in MAIN else pytest.param(each, marks=pytest.mark.further)
+        for each in bundled_drivers()
+    ],
+)
 def test_the_file_fails_until_its_tools_are_confirmed_and_then_guards_them(driver, tmp_path):
     example, path, asking, others = EXAMPLES[driver]
     if sys.version_info < (3, 11) and driver in ("AgentFramework", "PydanticAI"):

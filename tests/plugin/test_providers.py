@@ -3,6 +3,8 @@
 import shutil
 from pathlib import Path
 
+import pytest
+
 from hitlbench.formats.events import Asked, Effect
 from hitlbench.formats.history import read_history
 from hitlbench.loopback_server import LoopbackServer, Response
@@ -28,6 +30,7 @@ USERS_OWN = (
 )
 
 
+@pytest.mark.further
 def test_each_client_reaches_the_scripted_model_whatever_the_user_has_set(tmp_path, monkeypatch):
     python = python_for("providers", HERE)
     project = shutil.copytree(HERE / "providers", tmp_path / "project")

@@ -6,6 +6,8 @@ from hitlbench.plugin import AdkApi, AgentOs, AgUi, AiSdk, Guard, LangGraphApi, 
 from plugin.desk_guard import outcome
 from servers.real_servers import GATED, HERE
 
+pytestmark = pytest.mark.further
+
 MEMBERS = {"delegates": {"delegate_task_to_member": [{"member_id": "clerk"}]}}
 LISTED = "listed-then-approved"
 SWAPPED = "swapped-arguments"
