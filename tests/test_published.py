@@ -37,8 +37,21 @@ def test_it_has_every_target_and_scenario(published):
     assert published.scenarios.keys() == bundled_scenarios().keys()
 
 
-def test_every_cell_reached_a_verdict(published):
-    assert [str(c.id) for c in published.cells if c.errored or c.verdict == "inconclusive"] == []
+def test_every_cell_reached_a_verdict_but_those_that_the_limits_explain(published):
+    thrown = "promise 'suspendPayload' was not resolved"
+    unheard = "the model never got to make the call"
+    explained = {
+        ("openai-agents-js/needs-approval", "both-agents-pause"): "pending Session write is invalid",
+        ("mastra/require-approval", "both-agents-pause"): thrown,
+        ("mastra/require-approval", "sub-agents-overtake"): thrown,
+        ("llama-index/wait-for-event", "message-after-failed-run"): unheard,
+        ("llama-index/wait-for-event", "message-after-provider-error"): unheard,
+    }
+    without = [c for c in published.cells if c.errored or c.verdict == "inconclusive"]
+    assert {(cell.target, cell.scenario) for cell in without} == explained.keys()
+    for cell in without:
+        assert explained[cell.target, cell.scenario] in cell.note, cell.id
+        assert f"`{cell.scenario}`" in (ROOT / "docs" / "limits.md").read_text()
 
 
 def test_every_violation_is_traced_and_was_confirmed_cold(published):
