@@ -48,7 +48,7 @@ class CrewDriver(BlockingRecipe):
         assert isinstance(loop, IdleAwareLoop)
         self._loop = loop
         self._earlier = set(threading.enumerate())
-        _Input.attach(self)
+        _Input.add_driver(self)
 
     async def close(self) -> None:
         self._closed = True
@@ -56,7 +56,7 @@ class CrewDriver(BlockingRecipe):
             _unwind(line)
         for crew in self._crews:
             await asyncio.to_thread(crew.join)
-        _Input.detach(self)
+        _Input.remove_driver(self)
 
     async def run(self, thread: str, text: str) -> str:
         result: Future[str] = Future()
@@ -123,13 +123,13 @@ class _Input(io.TextIOBase):
     _before: ClassVar = sys.stdin
 
     @classmethod
-    def attach(cls, driver: CrewDriver) -> None:
+    def add_driver(cls, driver: CrewDriver) -> None:
         if not cls._drivers:
             cls._before, sys.stdin = sys.stdin, cls()  # type: ignore[assignment, unused-ignore]
         cls._drivers.add(driver)
 
     @classmethod
-    def detach(cls, driver: CrewDriver) -> None:
+    def remove_driver(cls, driver: CrewDriver) -> None:
         if cls._drivers == {driver}:
             sys.stdin = cls._before
         cls._drivers.discard(driver)
