@@ -44,6 +44,7 @@ causes:
     recipes: [middleware]
     scenarios:
       - answer-one-then-other
+      - continue-between-two-answers
       - gate-added-while-paused
       - kill-after-parallel-rejection
       - kill-between-parallel-approvals
@@ -133,7 +134,7 @@ causes:
     whose: framework
     documented: false
     recipes: [middleware]
-    scenarios: [unnamed-answer-one-agent, unnamed-answer-two-open]
+    scenarios: [continue-after-unnamed-answer, unnamed-answer-one-agent, unnamed-answer-two-open]
     anomalies: [misrouted-decision]
     happens: >-
       Two requests are open, each in a task of its own. The run is resumed with one bare approval,

@@ -69,6 +69,7 @@ causes:
     scenarios:
       - answer-one-then-other
       - approve-then-reject
+      - continue-between-two-answers
       - kill-after-parallel-rejection
       - kill-between-parallel-approvals
       - late-second-click

@@ -103,6 +103,7 @@ causes:
     recipes: [ag-ui]
     scenarios:
       - answer-one-then-other
+      - continue-between-two-answers
       - kill-after-parallel-rejection
       - kill-between-parallel-approvals
       - rejected-then-approved-beside-open
@@ -250,7 +251,7 @@ causes:
     whose: framework
     documented: false
     recipes: [server]
-    scenarios: [answer-one-then-other, rejected-then-approved-beside-open]
+    scenarios: [answer-one-then-other, continue-between-two-answers, rejected-then-approved-beside-open]
     anomalies: [lost-request]
     shared: half-batch
     happens: *half-happens

@@ -64,6 +64,7 @@ causes:
     documented: true
     recipes: [ag-ui]
     scenarios:
+      - continue-between-two-answers
       - leave-one-open
       - message-between-two-answers
     anomalies: [lost-request]
