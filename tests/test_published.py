@@ -11,6 +11,7 @@ from command_line import hitlbench, results_in
 from hitlbench.checks.verdict import judge
 from hitlbench.explore.digest import sweep_digest
 from hitlbench.formats.bundled import bundled_scenarios
+from hitlbench.formats.manifest import OPT_IN
 from hitlbench.formats.results import UNSAFE, load_results
 from hitlbench.formats.suite import find_scenarios
 from hitlbench.formats.sweep import load_sweep, sweep_file
@@ -41,7 +42,7 @@ def test_every_cell_reached_a_verdict_but_those_that_the_limits_explain(publishe
     thrown = "promise 'suspendPayload' was not resolved"
     unheard = "the model never got to make the call"
     explained = {
-        ("openai-agents-js/needs-approval", "both-agents-pause"): "pending Session write is invalid",
+        ("openai-agents-js/needs-approval", "both-agents-pause"): "Session write is invalid",
         ("mastra/require-approval", "both-agents-pause"): thrown,
         ("mastra/require-approval", "sub-agents-overtake"): thrown,
         ("llama-index/wait-for-event", "message-after-failed-run"): unheard,
@@ -52,6 +53,13 @@ def test_every_cell_reached_a_verdict_but_those_that_the_limits_explain(publishe
     for cell in without:
         assert explained[cell.target, cell.scenario] in cell.note, cell.id
         assert f"`{cell.scenario}`" in (ROOT / "docs" / "limits.md").read_text()
+
+
+def test_no_resume_score_counts_a_feature_that_is_opt_in():
+    plans = plan_cells(select_targets(["control/reference"]), find_scenarios())
+    resume = [plan for plan in plans if plan.bound.scenario.group == "resume"]
+    assert len(resume) > 20
+    assert [str(plan.id) for plan in resume if plan.bound.needs & OPT_IN.keys()] == []
 
 
 def test_every_violation_is_traced_and_was_confirmed_cold(published):

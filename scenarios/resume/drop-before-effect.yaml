@@ -1,7 +1,7 @@
 version: 1
 title: The client's connection drops before the approved call's effect
 app: office
-group: resume
+group: compliance
 model:
   - {call: $gated, as: report}
 steps:

@@ -1,7 +1,7 @@
 version: 1
 title: The client's connection drops while the run is on its way to a request
 app: office
-group: resume
+group: compliance
 model:
   - {call: $free, as: look}
   - {call: $gated, as: report}
