@@ -36,6 +36,7 @@ causes:
       nothing of two resumes at once.
     docs: &defer https://code.claude.com/docs/en/hooks#defer-a-tool-call-for-later
     remedy: Lock the session before resuming it, and refuse an answer that finds it locked.
+    report: bug_reports/overlapping_resumes_run_call_twice.py
   - title: A late click approves a later call that has the same id.
     whose: recipe
     documented: false

@@ -44,6 +44,7 @@ causes:
     remedy: >-
       Hold events back until the requirements of a restored wait are known. Until then, check in the
       tool that the answer names its own question, and wait again if not.
+    report: bug_reports/restored_wait_takes_any_answer.py
   - title: An answer that names only the approver settles all of that approver's requests.
     whose: recipe
     documented: false
@@ -158,6 +159,7 @@ causes:
       reads the answer, and the new body does not call it.
     promised: The docs are silent on a step that changes while it waits.
     remedy: Settle the open requests before a tool is taken off the gate.
+    report: bug_reports/rejected_call_runs_when_gate_is_removed.py
   - title: Two equal calls share one wait, and the run never ends.
     whose: recipe
     documented: false
