@@ -24,11 +24,28 @@ causes:
     known:
       - https://github.com/crewAIInc/crewAI/issues/6859
 
+  - title: An approved MCP call is sent without its empty lists
+    whose: framework
+    documented: false
+    recipes: [tool-hook]
+    scenarios: [mcp-empty-arguments]
+    anomalies: [swapped-arguments]
+    happens: >-
+      The hook is shown a call with `tags=[]`, and approves it. The server gets the call without `tags`,
+      and so uses its default if it has one.
+    source: >-
+      After the hooks, `MCPClient._clean_tool_arguments` in `crewai/mcp/client.py` drops each argument that
+      is null, an empty list or an empty object.
+    promised: The guide says that a hook can inspect a call's input before it runs, and is silent on later changes.
+    docs: https://docs.crewai.com/en/learn/tool-hooks
+    remedy: Have the hook refuse an MCP call with such an argument, unless leaving it out means the same.
+    report: bug_reports/approved_empty_list_is_dropped.py
+
   - title: An MCP tool that ran is reported to the model as failed
     whose: framework
     documented: false
     recipes: [tool-hook]
-    scenarios: [mcp-tool]
+    scenarios: [mcp-empty-arguments, mcp-tool]
     anomalies: [lost-feedback, false-result]
     happens: >-
       An approved call of a tool on an MCP server over HTTP runs. In place of its result, the model is

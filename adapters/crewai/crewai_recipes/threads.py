@@ -49,4 +49,5 @@ def _waits(frame: FrameType) -> bool:
 def _loop_is_idle(loop: asyncio.BaseEventLoop) -> bool:
     """It has no callback to run, and watches only the socket that wakes it."""
     state = vars(loop)
-    return not state["_ready"] and len(state["_selector"].get_map() or ()) == 1
+    selector = state.get("_selector")  # A loop that is being made or closed has none.
+    return bool(selector and not state["_ready"] and len(selector.get_map() or ()) == 1)
