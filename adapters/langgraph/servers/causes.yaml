@@ -347,3 +347,21 @@ causes:
       passes them as new input. `PregelLoop._first` then discards the unfinished task.
     promised: *no-rejoin
     remedy: *detach
+
+  - title: A number that is not finite is shown to the approver as null, and runs as it is
+    whose: framework
+    documented: false
+    recipes: [ag-ui, server]
+    scenarios: [approved-not-a-number]
+    anomalies: [swapped-arguments]
+    happens: >-
+      The model gives NaN as a sum. The request's `args` reach the client with null in its place, and after
+      a yes the tool runs with NaN. Only the middleware's `description`, which is text, has the true value.
+    source: >-
+      LangChain parses arguments with Python's `json`, and the checkpoint keeps the float. It is written as
+      null by `model_dump_json` in `ag_ui/encoder/encoder.py`, and by `json_dumpb` in `langgraph_api/serde.py`.
+    promised: The docs say that an approved call is executed as it is, and are silent on such numbers.
+    docs: *middleware
+    remedy: Refuse a call with such a number, as both hardened forms do.
+    report: bug_reports/infinite_number_is_shown_as_null.py
+    mended_by: langgraph_servers/remedies/finite_numbers.py

@@ -11,6 +11,7 @@ from langgraph_recipes.remedies.distinct_ids import distinct_ids
 from langgraph_recipes.remedies.run_once import RunOnce
 
 from ..remedies.answers_by_id import answers_by_id
+from ..remedies.finite_numbers import FiniteNumbers
 from ..remedies.keep_open_gated import keep_open_gated, telling_open_calls
 from ..remedies.one_run import one_run_at_a_time
 
@@ -25,6 +26,7 @@ def middleware_for(gated: Rules, folder: Path, idempotent: Collection[str] = ())
         name: {**allowed, "when": when} if when else allowed for name, when in gated.items()
     }
     middleware: list[Any] = [HumanInTheLoopMiddleware(interrupt_on=interrupt_on)]
+    middleware += [FiniteNumbers()]
     middleware += [RunOnce(folder, gated.keys() - idempotent)]
     middleware += [distinct_ids]
     return middleware

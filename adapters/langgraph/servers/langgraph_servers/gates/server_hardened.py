@@ -12,6 +12,7 @@ from langgraph_recipes.remedies.per_call import per_call_approval
 from starlette.applications import Starlette
 
 from ..remedies.checked_runs import CheckedRuns
+from ..remedies.finite_numbers import FiniteNumbers
 
 
 def middleware_for(gated: Mapping[str, Callable[[Any], bool] | None]) -> list[Any]:
@@ -22,6 +23,7 @@ def middleware_for(gated: Mapping[str, Callable[[Any], bool] | None]) -> list[An
     }
     gate = per_call_approval(interrupt_on=interrupt_on)
     middleware: list[Any] = [gate]
+    middleware += [FiniteNumbers()]
     middleware += [distinct_ids]
     return middleware
 
