@@ -131,6 +131,13 @@ def test_a_strict_target_has_a_clean_sweep_of_todays_code(published):
         assert (sweep.objection, sweep.digest, target.sweep) == (None, digest, "clean"), target.id
 
 
+def test_the_manual_names_the_targets_that_are_not_swept(published):
+    section = (ROOT / "docs/explore.md").read_text().partition("## The published sweeps")[2]
+    table = re.search(r"(?m)(^\|.*\n)+", section)[0]
+    unswept = {target.id for target in published.targets if target.sweep == "not swept"}
+    assert set(re.findall(r"`([^`]+)`", table)) == unswept
+
+
 def test_its_claims_and_the_states_of_its_sweeps_are_current(published):
     now = publish.with_claims(published, ROOT / "reports", publish.published_selection().plans)
     assert published.targets == now.targets
