@@ -45,7 +45,7 @@ causes:
     whose: framework
     documented: false
     recipes: [tool-hook]
-    scenarios: [mcp-empty-arguments, mcp-tool]
+    scenarios: [mcp-tool]
     anomalies: [lost-feedback, false-result]
     happens: >-
       An approved call of a tool on an MCP server over HTTP runs. In place of its result, the model is
