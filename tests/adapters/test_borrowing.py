@@ -33,3 +33,12 @@ def test_a_sweeps_digest_covers_what_is_borrowed(tmp_path):
 def test_an_unknown_lender_is_bad_input(tmp_path):
     with pytest.raises(InputError, match='no bundled adapter "langraph".*"langgraph"'):
         adapter(tmp_path, "langraph")
+
+
+def test_a_servers_digest_covers_the_recipes_of_its_framework(tmp_path):
+    adapter(tmp_path, "control")
+    (tmp_path / "servers").mkdir()
+    (served,) = adapter(tmp_path / "servers", "control").targets
+    before = adapter_digest(served)
+    (tmp_path / "gate.py").write_text("")
+    assert adapter_digest(served) != before

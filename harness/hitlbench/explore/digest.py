@@ -25,6 +25,7 @@ _NOT_PLAYED = (
     "*/guard_*.py",
     "bug_reports/*",
     "servers/*",
+    "*/variations/*",
     "*.md",
     "*.pyc",
     ".*",
@@ -70,7 +71,9 @@ def adapter_digest(target: Target) -> str:
     left_out = {Path(file) for file in _files_of_others(target)}
     shims = [folder / each for each in manifest.program.include] if manifest.program else []
     shims += [PYTHON_SHIM] if manifest.python or not shims else []
-    shared = [*shims, *target.adapter.lenders]
+    # A server's recipe imports a protocol's client, and the recipes of its framework's folder.
+    served = target.adapter.home != folder
+    shared = [*shims, *(target.adapter.borrowed if served else target.adapter.lenders)]
     contents = [_contents(folder, left_out), *(_contents(s, set()) for s in shared)]
     started_by = manifest.program.model_dump(exclude={"toolchain"}) if manifest.program else None
     pins = manifest.python.requirements if manifest.python else None
