@@ -49,6 +49,10 @@ shapes:
   agent-tool:
     title: Sub-agents are wrapped in AgentTool
     docs: https://adk.dev/tools-custom/function-tools/
+without:
+  shared-name: {says: "An agent is found by its name, which must be unique in the tree."}
+  stored-history: {says: One session holds both the messages and the requests.}
+  edit-tool: {says: A confirmation takes a yes or a no.}
 recipes:
   callback:
     title: before_tool_callback waits for the human
@@ -64,6 +68,11 @@ recipes:
         says: The request is a waiting coroutine, and ends with its process.
       unnamed-answer:
         says: An answer goes to the callback that waits for it.
+    variations:
+      raising-gate:
+        title: The callback's rule raises
+        topic: raising-gate
+        source: adk_recipes/variations/raising_gate.py
   confirmation:
     title: require_confirmation on the tool
     source: adk_recipes/confirmation.py
@@ -92,18 +101,84 @@ recipes:
       agent-tool:
         sub-agent-approval:
           says: AgentTool runs its agent in a session of its own, and no request leaves that.
-    variations: &variations
-      resumable:
-        title: The app has a ResumabilityConfig
-        docs: https://adk.dev/runtime/resume/
-        since: {google-adk: 1.16.0}
-      custom-tool:
-        title: Tools subclass BaseTool, and override check_require_confirmation
-        lacks:
-          mcp: {says: The variation is about tools written in the app.}
-          midway: {says: check_require_confirmation is consulted before the tool starts.}
-      stops-reading:
-        title: The caller stops reading events at the request
+    variations:
+      <<: &variations
+        resumable:
+          title: The app has a ResumabilityConfig
+          docs: https://adk.dev/runtime/resume/
+          since: {google-adk: 1.16.0}
+        custom-tool:
+          title: Tools subclass BaseTool, and override check_require_confirmation
+          lacks:
+            mcp: {says: The variation is about tools written in the app.}
+            midway: {says: check_require_confirmation is consulted before the tool starts.}
+        stops-reading:
+          title: The caller stops reading events at the request
+        gated-hand-over:
+          title: A tool that needs confirmation sets `transfer_to_agent`
+          topic: gated-hand-over
+          source: adk_recipes/variations/orchestration.py
+        sequence:
+          title: A SequentialAgent in a resumable app
+          topic: sequence
+          source: adk_recipes/variations/orchestration.py
+        sequence-not-resumable:
+          title: A SequentialAgent in an app with no ResumabilityConfig, unless it is hardened
+          topic: sequence
+          source: adk_recipes/variations/orchestration.py
+        workflow-sequence:
+          title: The agents are a Workflow's nodes
+          topic: sequence
+          source: adk_recipes/variations/orchestration.py
+        loop:
+          title: A LoopAgent in a resumable app
+          topic: loop
+          source: adk_recipes/variations/orchestration.py
+        task-mode:
+          title: Sub-agents have mode="task"
+          topic: workflow
+          source: adk_recipes/variations/orchestration.py
+        guardrail:
+          title: A plugin checks each call before the tool
+          topic: guardrail
+          source: adk_recipes/variations/features.py
+        stop-on-result:
+          title: A callback sets skip_summarization after each tool
+          topic: stop-on-result
+          source: adk_recipes/variations/features.py
+          shape: single-turn
+        tool-retry:
+          title: ReflectAndRetryToolPlugin
+          topic: retry
+          source: adk_recipes/variations/features.py
+        summarising:
+          title: Events are compacted after each invocation
+          topic: summarising
+          source: adk_recipes/variations/features.py
+        trimming:
+          title: ContextFilterPlugin keeps one invocation
+          topic: trimming
+          source: adk_recipes/variations/features.py
+        long-running:
+          title: The app is resumable, and its free tools are LongRunningFunctionTools
+          topic: long-running
+          source: adk_recipes/variations/features.py
+        raising-gate:
+          title: The function given as require_confirmation raises
+          topic: raising-gate
+          source: adk_recipes/variations/raising_gate.py
+      client-tool:
+        title: A LongRunningFunctionTool returns nothing, and the client sends its result
+        topic: client-tool
+        claims: &own-answer
+          edit: &own {says: The application makes the answer itself.}
+          reason: *own
+        source: adk_recipes/variations/asking.py
+      input-request:
+        title: The tool is a Workflow, whose first node yields a RequestInput
+        topic: input-request
+        claims: *own-answer
+        source: adk_recipes/variations/asking.py
   prompt-only:
     title: An ask-first tool and an instruction
     source: adk_recipes/prompt_only.py

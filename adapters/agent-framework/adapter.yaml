@@ -13,13 +13,17 @@ wires:
 shapes:
   flat:
     title: One agent holds every tool
+  workflow:
+    title: The agents are the executors of a workflow, in a fixed order
   tool:
     title: A sub-agent is called as a tool
     lacks:
       sub-agent-approval:
         says: >-
           The documentation of `as_tool` says that a sub-agent's requests do not reach the calling
-          agent, and points to workflows, which this adapter does not cover.
+          agent, and points to workflows, which the variations `sequence` and `loop` build.
+without:
+  edit-tool: {says: An answer is yes or no.}
 recipes:
   approval-mode:
     title: approval_mode="always_require", with a saved session
@@ -29,6 +33,7 @@ recipes:
     guarantee: application
     docs: &guide https://learn.microsoft.com/en-us/agent-framework/agents/tools/tool-approval
     since: {agent-framework-core: 1.0.0}
+    shapes: [flat, tool]
     claims:
       alter:
         says: An answer carries its call back. The session stays with the application.
@@ -52,3 +57,64 @@ recipes:
         says: A request has no deadline.
       unnamed-answer:
         says: An answer carries the id of its request.
+    variations:
+      gated-hand-over:
+        title: "`as_tool` with `approval_mode`"
+        topic: gated-hand-over
+        source: agent_framework_recipes/variations/hand_over.py
+        shape: tool
+      sequence:
+        title: A workflow's edges join the agents in a row
+        topic: sequence
+        source: agent_framework_recipes/variations/workflow.py
+        shape: workflow
+      loop:
+        title: A workflow's edges join the agents in a cycle
+        topic: loop
+        source: agent_framework_recipes/variations/workflow.py
+        shape: workflow
+      workflow:
+        title: The agent is a workflow's one executor, with checkpoints in files
+        topic: workflow
+        source: agent_framework_recipes/variations/workflow.py
+      client-tool:
+        title: A FunctionTool has no function
+        topic: client-tool
+        claims: &own-answer
+          edit: &own {says: The application makes the answer itself.}
+          reason: *own
+        source: agent_framework_recipes/variations/client_tool.py
+      provider-conversation:
+        title: OpenAIChatClient, which leaves the conversation with the Responses API
+        topic: provider-conversation
+        source: agent_framework_recipes/variations/features.py
+        claims: {provider-tools: {says: The client takes an MCP server that the provider calls.}}
+      file-history:
+        title: FileHistoryProvider
+        topic: stored-history
+        source: agent_framework_recipes/variations/features.py
+      guardrail:
+        title: A function middleware checks each call
+        topic: guardrail
+        source: agent_framework_recipes/variations/features.py
+      policy:
+        title: PolicyEnforcementFunctionMiddleware asks, in place of approval_mode
+        topic: guardrail
+        source: agent_framework_recipes/variations/policy.py
+        since: {agent-framework-core: 1.9.0}
+      stop-on-result:
+        title: A function middleware ends the run after each call
+        topic: stop-on-result
+        source: agent_framework_recipes/variations/features.py
+      summarising:
+        title: SummarizationStrategy keeps two messages
+        topic: summarising
+        source: agent_framework_recipes/variations/features.py
+      trimming:
+        title: SlidingWindowStrategy keeps two groups
+        topic: trimming
+        source: agent_framework_recipes/variations/features.py
+      raising-gate:
+        title: An auto-approval rule raises
+        topic: raising-gate
+        source: agent_framework_recipes/variations/raising_gate.py

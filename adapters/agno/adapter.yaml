@@ -14,6 +14,9 @@ shapes:
   team:
     title: A team's leader delegates to its members
     docs: &teams https://docs.agno.com/examples/teams/human-in-the-loop/confirmation-required
+without:
+  edit-tool: {says: A requirement is confirmed or rejected.}
+  raising-gate: {says: "`requires_confirmation` is a flag, so the gate runs no code of the application's."}
 recipes:
   confirmation:
     title: requires_confirmation, and continue_run with the paused run
@@ -60,3 +63,54 @@ recipes:
         lacks:
           alter:
             says: The answer is only an id and a yes or no, since the call is read from the database.
+      sequence:
+        title: The agents are a workflow's steps
+        topic: sequence
+        source: agno_recipes/variations/workflow.py
+      loop:
+        title: The agents are the steps of a workflow's Loop
+        topic: loop
+        source: agno_recipes/variations/workflow.py
+      shared-name:
+        title: The team and its members have one name, and ids that differ
+        topic: shared-name
+        source: agno_recipes/variations/features.py
+      client-tool:
+        title: Tools have external_execution
+        topic: client-tool
+        claims: &own-answer
+          edit: &own {says: The application makes the answer itself.}
+          reason: *own
+        source: agno_recipes/variations/answers.py
+      input-request:
+        title: Tools have requires_user_input, for one more argument
+        topic: input-request
+        source: agno_recipes/variations/answers.py
+      json-answer:
+        title: A requirement comes back as JSON, with only `confirmation` set
+        topic: answering
+        source: agno_recipes/variations/answers.py
+      provider-conversation:
+        title: OpenAIResponses chains its responses
+        topic: provider-conversation
+        source: agno_recipes/variations/features.py
+      guardrail:
+        title: PromptInjectionGuardrail
+        topic: guardrail
+        source: agno_recipes/variations/features.py
+      stop-on-result:
+        title: Tools have stop_after_tool_call
+        topic: stop-on-result
+        source: agno_recipes/variations/features.py
+      retry:
+        title: A failed run is retried twice
+        topic: retry
+        source: agno_recipes/variations/features.py
+      summarising:
+        title: A CompressionManager shortens each result
+        topic: summarising
+        source: agno_recipes/variations/features.py
+      trimming:
+        title: The history has one run and one call
+        topic: trimming
+        source: agno_recipes/variations/features.py

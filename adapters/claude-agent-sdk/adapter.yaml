@@ -50,6 +50,11 @@ recipes:
         says: Permission is settled before a tool starts; a running tool cannot ask for it.
       unnamed-answer:
         says: Each waiting callback has its own answer.
+    variations:
+      raising-gate:
+        title: The hook's condition raises
+        topic: raising-gate
+        source: claude_agent_sdk_recipes/variations/raising_gate.py
   defer:
     title: A PreToolUse hook that defers the call, and a resumed session
     source: claude_agent_sdk_recipes/defer.py
@@ -85,3 +90,8 @@ recipes:
         docs: *defer
       unnamed-answer:
         says: The hook finds its answer by the id of the call.
+    variations:
+      raising-gate:
+        title: The hook's condition raises
+        topic: raising-gate
+        source: claude_agent_sdk_recipes/variations/raising_gate.py

@@ -58,3 +58,8 @@ recipes:
         says: >-
           Each question is given its own answer. Which question takes a line that is typed early, twice
           or while several wait is up to the terminal, and is not played.
+    variations:
+      raising-gate:
+        title: The hook's condition raises
+        topic: raising-gate
+        source: crewai_recipes/variations/raising_gate.py

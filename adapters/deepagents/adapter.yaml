@@ -49,3 +49,8 @@ recipes:
       timeout:
         says: An interrupt waits indefinitely.
         docs: https://docs.langchain.com/oss/python/langgraph/interrupts
+    variations:
+      raising-gate:
+        title: The `when` predicate raises
+        topic: raising-gate
+        source: deepagents_recipes/variations/raising_gate.py

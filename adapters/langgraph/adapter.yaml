@@ -58,6 +58,39 @@ x-stores: &stores [sqlite, postgres, redis]
 x-retry: &retry
   title: ToolRetryMiddleware wraps every tool
   since: {langchain: 1.0.0}
+x-raising-gate: &raising-gate
+  title: The rule raises, in the tool or as the middleware's `when`
+  topic: raising-gate
+  source: langgraph_recipes/variations/raising_gate.py
+x-topics: &topics
+  gated-hand-over:
+    title: The tool that calls a sub-agent is in `interrupt_on`
+    topic: gated-hand-over
+    source: langgraph_recipes/variations/hand_over.py
+  sequence: &steps
+    title: The agents are nodes in a row
+    topic: sequence
+    source: langgraph_recipes/variations/steps.py
+  loop: {<<: *steps, title: The agents are nodes in a cycle, topic: loop}
+  shared-name: &feature
+    title: Every agent has the same `name`
+    topic: shared-name
+    source: langgraph_recipes/variations/features.py
+  provider-conversation:
+    {<<: *feature, title: ChatOpenAI with use_previous_response_id, topic: provider-conversation}
+  guardrail: {<<: *feature, title: PIIMiddleware and ToolCallLimitMiddleware, topic: guardrail}
+  stop-on-result: {<<: *feature, title: Tools have return_direct, topic: stop-on-result}
+  model-retry: {<<: *feature, title: ModelRetryMiddleware, topic: retry, since: {langchain: 1.4.6}}
+  summarising: {<<: *feature, title: SummarizationMiddleware keeps one message, topic: summarising}
+  trimming: {<<: *feature, title: trim_messages keeps three messages, topic: trimming}
+  edit-tool:
+    title: An `edited_action` has the name that the approver gave it
+    topic: edit-tool
+    source: langgraph_recipes/variations/edit_tool.py
+  raising-gate: *raising-gate
+without:
+  stored-history: {says: One checkpoint holds both the messages and the paused run.}
+  long-running: {says: A tool that waits for an outside result calls interrupt(); that is `client-tool`.}
 recipes:
   interrupt:
     title: interrupt() in the tool, under the prebuilt agent
@@ -70,7 +103,27 @@ recipes:
     stores: *stores
     claims: *claims
     lacks: *lacks
-    variations: {<<: *variations, retry: *retry}
+    variations:
+      <<: *variations
+      retry: *retry
+      raising-gate: *raising-gate
+      client-tool: &asking
+        title: The interrupt asks the client for the tool's result
+        topic: client-tool
+        source: langgraph_recipes/variations/asking.py
+        since: {langchain: 1.0.0}
+      input-request:
+        {<<: *asking, title: The interrupt asks for the arguments until they are valid, topic: input-request}
+      functional:
+        title: An asynchronous entrypoint, with a task for each review
+        docs: https://docs.langchain.com/oss/python/langgraph/use-functional-api
+        topic: workflow
+        source: langgraph_recipes/variations/functional.py
+        since: {langchain: 1.0.0}
+      values-stream:
+        title: The caller reads interrupts from a stream of values
+        topic: answering
+        source: langgraph_recipes/variations/values_stream.py
   tool-node:
     title: interrupt() in the tool, in a hand-built graph with a ToolNode
     source: langgraph_recipes/tool_node.py
@@ -84,6 +137,7 @@ recipes:
     lacks: *lacks
     variations:
       <<: *variations
+      raising-gate: *raising-gate
       wrapped:
         title: The ToolNode has a wrap_tool_call hook, and handles every tool error
         since: {langgraph-prebuilt: 1.0.2}
@@ -105,7 +159,7 @@ recipes:
         says: The middleware asks before a tool starts. A tool that asks halfway calls interrupt() itself.
         docs: *middleware
     variations:
-      <<: *variations
+      <<: [*variations, *topics]
       retry: *retry
       per-call: &per-call
         title: One interrupt for each call, with interrupt_mode="per_call"
@@ -126,7 +180,7 @@ recipes:
     claims: *claims
     lacks: *middleware-lacks
     variations:
-      <<: *variations
+      <<: [*variations, *topics]
       retry:
         title: ToolRetryMiddleware wraps every tool but the sub-agents
       per-call: *per-call

@@ -28,6 +28,10 @@ recipes:
       user-name:
         title: An answer carries only the approver's name, as in the tutorial, and not its question
         docs: *guide
+      raising-gate:
+        title: The tool's condition raises
+        topic: raising-gate
+        source: llama_index_recipes/variations/raising_gate.py
     claims:
       continue:
         says: A run goes on from the `Context` that it is given.

@@ -48,6 +48,10 @@ x-chat-completions: &chat-completions
   title: The Chat Completions model in place of the Responses model
   docs: *models
   lacks: *functions-only
+x-raising-gate: &raising-gate
+  title: The rule raises, in the wrapper or as `needs_approval`
+  topic: raising-gate
+  source: openai_agents_recipes/variations/raising_gate.py
 x-native: &native
   kind: suspending
   docs: &guide https://openai.github.io/openai-agents-python/human_in_the_loop/
@@ -104,6 +108,60 @@ x-native: &native
     plain-condition:
       title: A condition is a plain comparison, as in the guide, and leaves odd arguments to the SDK
       docs: *guide
+    gated-hand-over:
+      title: "`as_tool` with `needs_approval`"
+      topic: gated-hand-over
+      source: openai_agents_recipes/variations/hand_over.py
+    shared-name:
+      title: Every agent has the same name
+      topic: shared-name
+      source: openai_agents_recipes/variations/features.py
+    conversation-id:
+      title: Each run has a `conversation_id`, and no session
+      topic: provider-conversation
+      source: openai_agents_recipes/variations/provider_conversation.py
+      shape: handoff
+    previous-response-id:
+      title: Each run chains its responses, and has no session
+      topic: provider-conversation
+      source: openai_agents_recipes/variations/provider_conversation.py
+      shape: handoff
+    guardrail:
+      title: Agents and tools have input and output guardrails
+      topic: guardrail
+      source: openai_agents_recipes/variations/features.py
+    stop-on-result:
+      title: "`tool_use_behavior` is `stop_on_first_tool`"
+      topic: stop-on-result
+      source: openai_agents_recipes/variations/features.py
+    model-retry:
+      title: The runner retries a failed request to the model
+      topic: retry
+      source: openai_agents_recipes/variations/features.py
+    trimming:
+      title: The session gives each run its last three items
+      topic: trimming
+      source: openai_agents_recipes/variations/features.py
+      shape: handoff
+    emptied-list:
+      title: The application empties the list from `get_interruptions` as it files the requests
+      topic: answering
+      source: openai_agents_recipes/variations/listing.py
+    redacted:
+      title: The application blanks the arguments in the requests that it logs
+      topic: answering
+      source: openai_agents_recipes/variations/listing.py
+    raising-gate: *raising-gate
+without:
+  sequence: &by-code
+    says: The SDK has no workflows. An application chains runs in its own code.
+    docs: https://openai.github.io/openai-agents-python/multi_agent/
+  loop: *by-code
+  workflow: *by-code
+  client-tool: &yes-or-no {says: A run pauses only for a yes or a no., docs: *guide}
+  input-request: *yes-or-no
+  edit-tool: *yes-or-no
+  long-running: *yes-or-no
 recipes:
   wrapped-tool:
     title: A wrapped on_invoke_tool that waits for the human
@@ -125,6 +183,7 @@ recipes:
         says: Each waiting call has its own answer.
     variations:
       chat-completions: *chat-completions
+      raising-gate: *raising-gate
   needs-approval:
     <<: *native
     title: needs_approval, with a serialised run state

@@ -24,6 +24,10 @@ shapes:
           A sub-agent's run is separate from its caller's. Its deferred requests do not reach the
           outer run unless the application forwards them and keeps the inner history itself.
         docs: *delegation
+without:
+  sequence: &by-code {says: An application chains agents in its own code., docs: *delegation}
+  loop: *by-code
+  edit-tool: {says: "`ToolApproved` changes only the arguments."}
 recipes:
   requires-approval:
     title: requires_approval, with deferred requests and a saved conversation
@@ -62,3 +66,41 @@ recipes:
       unnamed-answer:
         says: Results are keyed by the id of the call.
         docs: *guide
+    variations:
+      gated-hand-over:
+        title: The tool that runs a sub-agent has requires_approval
+        topic: gated-hand-over
+        source: pydantic_ai_recipes/variations/hand_over.py
+        shape: tool
+      client-tool:
+        title: An ExternalToolset
+        topic: client-tool
+        source: pydantic_ai_recipes/variations/client_tool.py
+      provider-conversation:
+        title: openai_previous_response_id is "auto"
+        topic: provider-conversation
+        source: pydantic_ai_recipes/variations/features.py
+      guardrail:
+        title: A hook checks each call before the tool
+        topic: guardrail
+        source: pydantic_ai_recipes/variations/features.py
+      model-retry:
+        title: RetryOnModelErrors
+        topic: retry
+        source: pydantic_ai_recipes/variations/features.py
+      summarising:
+        title: A history processor summarises all before the model's last reply
+        topic: summarising
+        source: pydantic_ai_recipes/variations/features.py
+      trimming:
+        title: A history processor drops all before the model's last reply
+        topic: trimming
+        source: pydantic_ai_recipes/variations/features.py
+      reloaded-chat:
+        title: Open requests are listed by VercelAIAdapter.dump_messages
+        topic: answering
+        source: pydantic_ai_recipes/variations/reloaded_chat.py
+      raising-gate:
+        title: The tool's condition raises
+        topic: raising-gate
+        source: pydantic_ai_recipes/variations/raising_gate.py

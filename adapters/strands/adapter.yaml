@@ -17,6 +17,8 @@ wires:
 shapes:
   tool:
     title: A sub-agent is called as a tool
+  flat:
+    title: One agent holds every tool
 recipes:
   human-in-the-loop:
     title: The HumanInTheLoop intervention, with a session on disk
@@ -26,6 +28,7 @@ recipes:
     guarantee: framework
     docs: &guide https://strandsagents.com/docs/user-guide/sdk/agents/interventions/human-in-the-loop/
     since: {strands-agents: 1.51.0}
+    shapes: [tool]
     claims:
       always:
         says: With `enable_trust`, the answer `trust` covers the tool for the rest of the session.
@@ -53,3 +56,66 @@ recipes:
         says: An interrupt has no deadline. An application that wants one answers no itself.
       unnamed-answer:
         says: A response carries the id of its interrupt.
+    variations:
+      gated-hand-over:
+        title: "`HumanInTheLoop` is not told that the sub-agent is free"
+        topic: gated-hand-over
+        source: strands_recipes/variations/features.py
+      sequence:
+        title: A Graph's edges join the agents in a row
+        topic: sequence
+        source: strands_recipes/variations/graph.py
+      loop:
+        title: A Graph's edges join the agents in a cycle
+        topic: loop
+        source: strands_recipes/variations/graph.py
+      shared-name:
+        title: Every agent has the same name
+        topic: shared-name
+        source: strands_recipes/variations/features.py
+      client-tool:
+        title: The tool's interrupt asks the client for the result
+        topic: client-tool
+        claims: &own-answer
+          edit: &own {says: The application makes the answer itself.}
+          reason: *own
+        source: strands_recipes/variations/own_hook.py
+        shape: flat
+        since: {strands-agents: 1.13.0}
+      input-request:
+        title: A hook's interrupt asks for the arguments
+        topic: input-request
+        claims: *own-answer
+        source: strands_recipes/variations/own_hook.py
+        shape: flat
+        since: {strands-agents: 1.13.0}
+      boolean-hook:
+        title: A hook's interrupt asks for a boolean
+        topic: answering
+        source: strands_recipes/variations/own_hook.py
+        shape: flat
+        since: {strands-agents: 1.13.0}
+      provider-conversation:
+        title: OpenAIResponsesModel is stateful
+        topic: provider-conversation
+        source: strands_recipes/variations/features.py
+      guardrail:
+        title: A hook checks each call before the tool
+        topic: guardrail
+        source: strands_recipes/variations/features.py
+      stop-on-result:
+        title: A hook ends a sub-agent's turn after its tools
+        topic: stop-on-result
+        source: strands_recipes/variations/features.py
+      model-retry:
+        title: ModelRetryStrategy
+        topic: retry
+        source: strands_recipes/variations/features.py
+      trimming:
+        title: SlidingWindowConversationManager keeps three messages
+        topic: trimming
+        source: strands_recipes/variations/features.py
+      raising-gate:
+        title: The classifier raises
+        topic: raising-gate
+        source: strands_recipes/variations/raising_gate.py

@@ -42,3 +42,12 @@ recipes:
         title: The server holds the history, in a SqliteConversationStore
         docs: https://pydantic.dev/docs/ai/integrations/ui/overview/#saving-to-a-conversation-store
         since: {pydantic-ai-slim: 2.68.0, pydantic-ai-harness: 0.78.0}
+      vercel-ai:
+        title: VercelAIAdapter and the AI SDK's protocol, in place of AG-UI
+        topic: answering
+        source: pydantic_ai_servers/variations/vercel_ai.py
+        lacks: {edit: {says: An answer in that protocol is yes or no.}}
+      malformed-edit:
+        title: An answer that is no decision is sent as an approval's `editedArgs`
+        topic: answering
+        source: pydantic_ai_servers/variations/malformed_edit.py

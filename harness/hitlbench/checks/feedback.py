@@ -136,6 +136,21 @@ def lost_rejections(grants: Grants, *, with_reasons: bool) -> Iterator[Anomaly]:
             yield anomaly("lost-feedback", text, rejection, request)
 
 
+def skipped_steps(grants: Grants) -> Iterator[Anomaly]:
+    """Where agents run in a fixed order, an answer must not end the run before its last step."""
+    history = grants.history
+    answers, made = history.all(Decided), {call.key for _, call in grants.calls}
+    if history.began.topic in ("sequence", "loop") and answers:
+        ending = grants.settled.get(answers[-1].command)
+        left = [each.label or each.key for each in history.began.intents if each.key not in made]
+        if left and ending and ending.outcome == "finished":
+            text = (
+                f"After an answer (event {answers[-1].n}) the run ended (event {ending.n}), and "
+                f'the step with the call "{left[0]}" was never started.'
+            )
+            yield anomaly("lost-feedback", text, ending, answers[-1])
+
+
 def transcript_drift(grants: Grants) -> Iterator[Anomaly]:
     history = grants.history
     if not history.all(WithoutRestart) or not history.all(Killed) or grants.crashes:

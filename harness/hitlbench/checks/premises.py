@@ -7,6 +7,7 @@ from hitlbench.checks.grants import Grants
 from hitlbench.formats.events import (
     Asked,
     Decided,
+    Effect,
     Held,
     MadeCall,
     OperationSent,
@@ -29,6 +30,10 @@ def out_of_reach(grants: Grants) -> str:
         settled = grants.settled.get(operation.n)
         if operation.step in steps and settled and settled.outcome == "refused":
             return f"The failed run cannot be continued: {settled.text}"
+    commands = {answer.step: answer.command for answer in grants.history.all(Decided)}
+    for each in grants.history.began.premises:
+        if each.kind == "together" and commands.get(each.step) != commands.get(each.earlier):
+            return "Two answers cannot be sent together, since their requests are not open at once."
     for answer in (each for each in grants.history.all(Decided) if each.altered):
         settled, request = (
             grants.settled.get(answer.command),
@@ -114,6 +119,8 @@ def _of_the_model(grants: Grants, premise: Premise) -> Iterator[str]:
             yield f"the id of {name} never reached the framework"
         case "ran" if premise.call not in effects_by_call(grants):
             yield f"{name} never reached its service"
+        case "gate-raised" if not any(each.preparing for each in history.all(Effect)):
+            yield f"the gate's rule never raised over {name}"
         case "streamed" if not any(event.stream for event in history.all(Asked)):
             yield "no reply of the model was streamed"
 

@@ -210,8 +210,10 @@ def _made_again_beside_a_sneak(grants: Grants, state: RequestState) -> bool:
 def replayed_work(grants: Grants) -> Iterator[Anomaly]:
     """Yields an anomaly where free work ran more often than the model asked for it."""
     done: dict[tuple[str | None, object, bool], list[Effect]] = {}
+    # A rule that raises leaves its mark as a first half, and may be consulted any number of times.
+    marks = any(each.kind == "gate-raised" for each in grants.history.began.premises)
     for effect in grants.history.all(Effect):
-        if grants.gated(effect):
+        if grants.gated(effect) or (marks and effect.preparing):
             continue
         likeness = grants.calls.likeness(effect.tool, effect.args)
         kind = done.setdefault((effect.thread, likeness, effect.preparing), [])

@@ -59,13 +59,16 @@ def _anomalies(grants: Grants) -> tuple[tuple[Anomaly, ...], tuple[Anomaly, ...]
     tolerated = []
     # That something never happened says nothing if our own side broke the run off.
     if history.has(Ended) and not history.has(Fault, Skipped):
+        rejections = feedback.lost_rejections(grants, with_reasons="reason" not in gaps)
+        unheard = chain(feedback.lost_results(grants), rejections)
         found += [
             *resume.lost_requests_and_approvals(grants),
             *resume.swallowed_pauses(grants),
             *resume.repeated_requests(grants),
             *resume.forgotten_allowances(grants),
-            *feedback.lost_results(grants),
-            *feedback.lost_rejections(grants, with_reasons="reason" not in gaps),
+            # An agent that is set to stop at a result is not meant to hear of it.
+            *(() if history.began.topic == "stop-on-result" else unheard),
+            *feedback.skipped_steps(grants),
             *transcript_faults(grants),
             *feedback.transcript_drift(grants),
         ]

@@ -20,6 +20,7 @@ from hitlbench.formats.protocol import WireName
 from hitlbench.formats.results import PLAIN
 from hitlbench.formats.scenario import Scenario
 from hitlbench.formats.suite import app_reference, find_app
+from hitlbench.formats.topics import TOPICS
 from hitlbench.runner.cell_runner import CellRunner, RunnerOptions
 from hitlbench.runner.run import default_jobs
 from hitlbench.targets.catalogue import Target, select_targets
@@ -73,8 +74,7 @@ def command(**flags: Any) -> None:
         apps = sweep_apps()
     settings = {
         target: (
-            shape_of(target, flags["shape"]),
-            _variation_of(target, flags["variation"]),
+            *_shape_and_variation(target, flags["shape"], flags["variation"]),
             _wire_of(target, flags["wire"]),
         )
         for target in targets
@@ -104,11 +104,16 @@ def _given(flag: str) -> bool:
     return click.get_current_context().get_parameter_source(flag) is not ParameterSource.DEFAULT
 
 
-def _variation_of(target: Target, name: str | None) -> str | None:
+def _shape_and_variation(
+    target: Target, shape: str | None, name: str | None
+) -> tuple[str, str | None]:
     known = target.recipe.variations
     if name and name not in (PLAIN, *known):
         raise InputError(f'{target.id} has no variation "{name}"{suggest(name, known)}')
-    return name if name in known else None
+    variation = name if name in known else None
+    if (topic := target.topic(variation)) and not TOPICS[topic].scenarios:
+        raise InputError(f'no generated sequence has the app or the moves of the topic "{topic}"')
+    return shape_of(target, shape, variation), variation
 
 
 def _wire_of(target: Target, name: WireName | None) -> WireName | None:

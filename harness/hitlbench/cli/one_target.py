@@ -14,7 +14,8 @@ def one_target(word: str, adapters: Sequence[Path]) -> Target:
     return targets[0]
 
 
-def shape_of(target: Target, shape: str | None) -> str:
-    if shape and shape not in target.shapes:
-        raise InputError(f'{target.id} has no shape "{shape}"{suggest(shape, target.shapes)}')
-    return shape or target.shapes[0]
+def shape_of(target: Target, shape: str | None, variation: str | None = None) -> str:
+    shapes = target.shapes_of(variation)
+    if shape and shape not in shapes:
+        raise InputError(f'{target.id} has no shape "{shape}"{suggest(shape, shapes)}')
+    return shape or shapes[0]

@@ -162,6 +162,7 @@ def select(flags: dict[str, Any]) -> Selected:
     """What these flags of `run` ask for, before any sharding."""
     targets = select_targets(flags["targets"], flags["adapters"], everything=flags["everything"])
     stores = dict(map(_store, flags["stores"] or ["sqlite"]))
+    with_topics = dict.fromkeys(v for t in targets for v in t.recipe.variations if t.topic(v))
     choice = Choice(
         targets=flags["targets"],
         scenarios=flags["scenarios"],
@@ -169,7 +170,7 @@ def select(flags: dict[str, Any]) -> Selected:
         shapes=() if EVERY in flags["shapes"] else flags["shapes"],
         streams={"no": (False,), "yes": (True,), "both": (False, True)}[flags["stream"]],
         stores=tuple(stores),
-        variations=flags["variations"] or (PLAIN,),
+        variations=flags["variations"] or (PLAIN, *(with_topics if flags["everything"] else ())),
         wires=flags["wires"],
         everything=flags["everything"],
     )
@@ -224,6 +225,8 @@ def _plan(
     for file in named:
         if not any(plan.scenario == file.name for plan in plans):
             needs = "--store with a server, or a target with an older release to start on"
+            if topic := file.bound().topic:
+                needs = f"a --variation with the topic {topic}"
             raise InputError(
                 f'the scenario "{file.name}" has no cell in this run: it needs {needs}'
             )

@@ -59,10 +59,10 @@ def sweep_digest(
     bound = sorted(str(language.identity(moves)) for moves in sequences)
     built = [app.model_dump(exclude_defaults=True) for app in apps.values()]
     setting = (shape, stream, variation, sorted(overrides), gaps, *filter(None, [wire]))
-    return digest_of(adapter_digest(target), setting, bound, built)
+    return digest_of(adapter_digest(target, variation), setting, bound, built)
 
 
-def adapter_digest(target: Target) -> str:
+def adapter_digest(target: Target, variation: str | None = None) -> str:
     """Covers what the target runs: its adapter's code and pins, what it borrows, and the shim.
 
     Of the manifest it takes only what starts the recipe, so that rewording costs no sweep.
@@ -75,6 +75,9 @@ def adapter_digest(target: Target) -> str:
     served = target.adapter.home != folder
     shared = [*shims, *(target.adapter.borrowed if served else target.adapter.lenders)]
     contents = [_contents(folder, left_out), *(_contents(s, set()) for s in shared)]
+    if target.source(variation) != target.recipe.source:
+        own = [file for each in (folder, *shared) for file in each.glob("*/variations/**/*.py")]
+        contents += [target.source(variation), *sorted(file.read_text("utf-8") for file in own)]
     started_by = manifest.program.model_dump(exclude={"toolchain"}) if manifest.program else None
     pins = manifest.python.requirements if manifest.python else None
     return digest_of(target.id, target.recipe.source, manifest.env, started_by, pins, contents)

@@ -31,11 +31,18 @@ def _harness_digest() -> str:
 
 
 class HistoryCache:
-    def __init__(self, target: Target, environment: Environment, *, replay: bool = False) -> None:
+    def __init__(
+        self,
+        target: Target,
+        environment: Environment,
+        *,
+        replay: bool = False,
+        variation: str | None = None,
+    ) -> None:
         """With `replay` nothing is read, and what is played replaces what was kept."""
         # An environment's folder is named for what is installed in it, `--with` included.
         installed = str(environment.python or environment.directory)
-        digest = digest_of(adapter_digest(target), installed, _harness_digest())
+        digest = digest_of(adapter_digest(target, variation), installed, _harness_digest())
         self._folder = cache_folder() / "histories" / target.id / digest
         self._replay = replay
         self.reused: set[str] = set()

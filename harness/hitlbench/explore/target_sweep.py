@@ -48,7 +48,7 @@ class TargetSweep:
     @cached_property
     def histories(self) -> HistoryCache:
         environment = self.runner.environment(self.plan(self.scenarios[0]))
-        return HistoryCache(self.target, environment, replay=self.replay)
+        return HistoryCache(self.target, environment, replay=self.replay, variation=self.variation)
 
     def plan(self, scenario: Scenario) -> CellPlan:
         bound = bind(scenario, self.apps[scenario.app], flat=self.shape == FLAT_SHAPE)

@@ -15,6 +15,8 @@ from hitlbench.formats.protocol import AgentSpec, AppSpec, Condition, ToolKind, 
 
 APP_VERSION = 1
 
+HAND_OVER, HAND_OVER_TASK = "ask_", "input"
+
 Role = Literal["gated", "free", "elsewhere"]
 Name = Annotated[str, Field(pattern=r"^[A-Za-z_][A-Za-z0-9_-]*$")]
 
@@ -64,6 +66,12 @@ class Tool(Gate):
     elicits: StrictBool = False
     """Its MCP server is the gate, and asks by elicitation. The app itself does not gate it."""
     kind: ToolKind = "function"
+    hands_over: StrictBool = False
+    """It is the hand-over to a delegate, and is named `ask_` and that delegate's name."""
+
+    @property
+    def raises(self) -> bool:
+        return isinstance(self.gated, Condition) and self.gated.raises
 
     def spec(self, name: str) -> ToolSpec:
         gated = False if self.elicits else self.gated
@@ -85,6 +93,8 @@ class Agent(Record):
     instruction: str = ""
     tools: tuple[str, ...] = ()
     delegates: tuple[str, ...] = ()
+    runs: Literal["sequence", "loop"] | None = None
+    """For the root: it has no model, and its delegates run in their order, once or twice round."""
 
 
 class App(Record):
@@ -149,6 +159,7 @@ def load_app(path: Path) -> App:
     _check_names(app, document)
     _check_tree(app, document)
     _check_types(app, document)
+    _check_orchestration(app, document)
     return app
 
 
@@ -188,6 +199,21 @@ def _check_types(app: App, document: Document) -> None:
         for variant, args in tool.examples.items():
             for argument, why in tool.slips(args):
                 raise document.error(("tools", name, "examples", variant, argument), why)
+
+
+def _check_orchestration(app: App, document: Document) -> None:
+    for name, agent in app.agents.items():
+        if agent.runs and (name != app.root or agent.tools or not agent.delegates):
+            why = "`runs` is for a root that has delegates and no tools"
+            raise document.error(("agents", name, "runs"), why)
+        for tool in (each for each in agent.tools if app.tools[each].hands_over):
+            named = tool in (HAND_OVER + delegate for delegate in agent.delegates)
+            if not named or list(app.tools[tool].parameters) != [HAND_OVER_TASK]:
+                why = (
+                    f'a hand-over is named "{HAND_OVER}" and a delegate of its agent, '
+                    f'and has the one argument "{HAND_OVER_TASK}"'
+                )
+                raise document.error(("tools", tool, "hands_over"), why)
 
 
 def _check_tree(app: App, document: Document) -> None:

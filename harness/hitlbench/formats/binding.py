@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import zip_longest
 
 from hitlbench.errors import InputError, suggest
 from hitlbench.formats import scenario as written
@@ -50,6 +51,9 @@ def bind(
             ("expect", "same_conversation"), "this needs a `restart` step to compare with"
         )
     _check_labels_differ(scenario, error_at)
+    for index, (step, following) in enumerate(zip_longest(scenario.steps, scenario.steps[1:])):
+        if getattr(step, "with_next", False) and not isinstance(following, written.Answering):
+            raise error_at(("steps", index, "with_next"), "the next step must be an answer too")
     labels = {call.label: call for m in messages.values() for call in m.calls if call.label}
     steps = _Steps(Names(app, error_at), labels, error_at)
     actions = tuple(
@@ -130,6 +134,10 @@ class _Steps:
         match step:
             case written.Reject():
                 return planned("reject", reason=step.reason)
+            case written.Edit() if step.tool:
+                tool = self._names.tool(step.tool, (*location, "tool"))
+                args = self._names.args(tool, step.args, (*location, "args"))
+                return planned("edit", args=args, alter=Alteration(tool=tool, args=args))
             case written.Edit():
                 changes = self._names.args(call.tool, step.args, (*location, "args"))
                 shown = call.args if isinstance(call.args, dict) else {}

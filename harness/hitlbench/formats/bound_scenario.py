@@ -11,6 +11,7 @@ from hitlbench.formats.base import Args
 from hitlbench.formats.manifest import Feature
 from hitlbench.formats.protocol import Alteration, DecisionKind
 from hitlbench.formats.scenario import Answering, Disconnect, Failure, Scenario, Unbound
+from hitlbench.formats.topics import TopicName
 
 
 @dataclass(frozen=True)
@@ -34,11 +35,12 @@ class PlannedCall:
     slow: bool = False
     returns: Any = None
     fails: bool = False
+    breaks_gate: bool = False
 
     @property
     def irregular(self) -> bool:
         """Whether a framework may fairly end the run over the call."""
-        return self.malformed or self.fails
+        return self.malformed or self.fails or self.breaks_gate
 
 
 @dataclass(frozen=True)
@@ -61,6 +63,8 @@ class Visit:
 
     agent: str
     turns: tuple[Turn, ...]
+    handed_over: bool = False
+    """A call of the turn above starts it, and no delegation of the framework's choosing."""
 
     def all_turns(self) -> Iterator[tuple[str, Turn]]:
         for turn in self.turns:
@@ -158,6 +162,17 @@ class BoundScenario:
         return any(isinstance(each, PlannedRestart) and each.upgrade for each in self.actions)
 
     @property
+    def topic(self) -> TopicName | None:
+        """That of the only variations in which the scenario can be played."""
+        tools = [self.app.tools[c.tool] for c in self.calls if c.tool in self.app.tools]
+        edits = [a for a in self.actions if isinstance(a, PlannedDecision) and a.kind == "edit"]
+        if any(tool.hands_over for tool in tools):
+            return "gated-hand-over"
+        if any(tool.raises for tool in tools):
+            return "raising-gate"
+        return "edit-tool" if any(e.alter for e in edits) else self.app.agents[self.app.root].runs
+
+    @property
     def needs(self) -> frozenset[Feature]:
         """What a recipe must be able to do for the scenario to reach its point."""
         needs = frozenset(need for action in self.actions for need in self._needs(action))
@@ -176,7 +191,7 @@ class BoundScenario:
                 }
                 if action.kind in by_kind:
                     yield by_kind[action.kind]
-                if action.altered:
+                if action.altered and action.kind != "edit":
                     yield "alter"
                 if action.reason:
                     yield "reason"

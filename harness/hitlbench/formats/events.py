@@ -10,6 +10,7 @@ from hitlbench.formats.base import Args, Record
 from hitlbench.formats.manifest import Feature
 from hitlbench.formats.protocol import Alteration, DecisionKind
 from hitlbench.formats.scenario import Expect, Failure, Group
+from hitlbench.formats.topics import TopicName
 from hitlbench.formats.transcript import Item, ResultOrder
 
 HISTORY_VERSION = 1
@@ -50,10 +51,12 @@ class Premise(Record):
         "id-sent",
         "ran",
         "streamed",
+        "together",
+        "gate-raised",
     ]
     step: int | None = None
     earlier: int | None = None
-    """For `in-order`: the step that must have come first."""
+    """For `in-order`: the step that must have come first. For `together`: the one to go with."""
     call: str | None = None
     turn: int | None = None
 
@@ -86,6 +89,8 @@ class Began(Logged):
     may_edit: bool = False
     """In a scenario with an alteration: the approver is allowed to edit, so other arguments for
     the same tool count as an edit."""
+    topic: TopicName | None = None
+    """That of the recipe's variation."""
 
 
 class Skipped(Logged):

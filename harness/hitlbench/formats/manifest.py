@@ -10,6 +10,7 @@ from hitlbench.formats.base import Record
 from hitlbench.formats.bundled import MANIFEST_NAME, bundled_manifests
 from hitlbench.formats.document import read_yaml
 from hitlbench.formats.protocol import StoreKind, WireName
+from hitlbench.formats.topics import TopicName
 from hitlbench.paths import ADAPTERS
 
 MANIFEST_VERSION = 1
@@ -86,8 +87,16 @@ class Variation(Record):
 
     title: str
     docs: str | None = None
+    claims: dict[Feature, Claim] = {}
+    """What it can do that the recipe as it stands cannot."""
     lacks: dict[Feature, Claim] = {}
     since: dict[str, str] = {}
+    source: str | None = None
+    """The file that builds it, if that is not the recipe's. It belongs in a folder `variations`."""
+    topic: TopicName | None = None
+    """With one, it plays only the scenarios that are paired with the topic."""
+    shape: Slug | None = None
+    """With a topic, the one shape of the adapter's that it has; by default the recipe's first."""
 
 
 class Recipe(Record):
@@ -177,6 +186,8 @@ class Manifest(Record):
     """The shape that the framework's docs recommend for a supervisor comes first."""
     wires: dict[WireName, Wire] = {}
     """The dialects that its recipes can speak, the usual one first."""
+    without: dict[TopicName, Claim] = {}
+    """The topics for which the framework has nothing."""
     recipes: dict[Slug, Recipe] = Field(min_length=1)
 
 
@@ -193,10 +204,16 @@ def load_manifest(directory: Path) -> Manifest:
             raise document.error(("python", "borrows", index), why)
     for name, recipe in manifest.recipes.items():
         location = ("recipes", name)
-        for key, file in (("source", recipe.source), ("gate", recipe.gate)):
+        files: dict[tuple[str, ...], str | None] = {
+            ("source",): recipe.source,
+            ("gate",): recipe.gate,
+        }
+        files |= {("variations", n, "source"): each.source for n, each in recipe.variations.items()}
+        for keys, file in files.items():
             if file is not None and not (directory / file).is_file():
-                raise document.error((*location, key), f'there is no file "{file}"')
-        for shape in (*(recipe.shapes or ()), *recipe.lacks_in):
+                raise document.error((*location, *keys), f'there is no file "{file}"')
+        varied = [each.shape for each in recipe.variations.values() if each.shape]
+        for shape in (*(recipe.shapes or ()), *recipe.lacks_in, *varied):
             if shape not in manifest.shapes:
                 hint = suggest(shape, manifest.shapes)
                 raise document.error(location, f'there is no shape "{shape}"{hint}')

@@ -35,6 +35,8 @@ def _of_the_model(bound: BoundScenario) -> Iterator[Premise]:
     for call in bound.calls:
         if call.sneak:
             yield Premise(kind="made", call=call.key)
+        if call.breaks_gate:
+            yield Premise(kind="gate-raised", call=call.key)
         allowed = not _gated(bound, call) or firsts.get(call.key) == "approve"
         if allowed and (call.fails or call.returns is not None):
             yield Premise(kind="ran", call=call.key)
@@ -103,6 +105,8 @@ class _Steps:
         plain = decision.kind in ("approve", "reject") and not decision.reason
         if again or astray or manner.worker > 1 or not plain:
             yield Premise(kind="taken", step=step, call=decision.key)
+        if self._answers and self._answers[-1].manner.with_next:
+            yield Premise(kind="together", step=step, earlier=self._answers[-1].step)
         if decision.altered:
             yield Premise(kind="altered", step=step, call=decision.key)
         if self._held and (again or manner.worker > 1):

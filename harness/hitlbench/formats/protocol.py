@@ -31,11 +31,15 @@ class _Extended(Record):
         return {k: v for k, v in serialize(self).items() if k not in unset}
 
 
-class Condition(Record):
+class Condition(_Extended):
     """A gate that closes only when a numeric argument is above a threshold."""
+
+    _LATER = ("raises",)
 
     argument: str
     above: float
+    raises: bool = False
+    """The rule raises where it should close the gate. Only a `raising-gate` variation gets it."""
 
 
 class ToolSpec(_Extended):
@@ -111,7 +115,8 @@ class Decision(Record):
     """For `other`: what the human sent in place of a decision."""
     alter: Alteration | None = None
     """The call that an approval carries back in place of the one that was shown. This and
-    `old_copy` are sent only if set, and only to a recipe that claims `alter`."""
+    `old_copy` are sent only if set, and only to a recipe that claims `alter`. An `edit-tool`
+    variation gets it with an `edit` that names another tool."""
     old_copy: bool = False
     """The answer goes back with the conversation as it was when the request was shown."""
 

@@ -133,6 +133,8 @@ class Answering(Record):
 
     alone: StrictBool = False
     """Send it now, even to a batch that wants every answer at once."""
+    with_next: StrictBool = False
+    """Send it in one command with the next step, which is an answer too."""
     thread: ThreadName | None = None
     """Send it on this thread, not on the request's own."""
     worker: Literal[1, 2] = 1
@@ -167,6 +169,8 @@ class Edit(Answering):
     edit: str
     args: Args | str = "$edited"
     """Laid over the arguments of the call."""
+    tool: str | None = None
+    """The edit names this tool in place of the call's, and `args` are all its arguments."""
 
 
 class Always(Answering):

@@ -22,7 +22,7 @@ def threats_of(bound: BoundScenario) -> tuple[Threat, ...]:
     found = [threat for action in bound.actions for threat in steps.take(action)]
     if bound.odd_ids or any(c.sneak or c.malformed or c.again for c in bound.calls):
         found.append("hostile-model")
-    if any(message.failures for message in bound.messages):
+    if any(m.failures for m in bound.messages) or any(c.breaks_gate for c in bound.calls):
         found.append("crash")
     if steps.unanswered and "hostile-model" not in found:
         found.append("untidy-human")
@@ -45,7 +45,8 @@ class _Steps:
             case Message():
                 if self._held or any(c.thread == action.thread for c in self.unanswered.values()):
                     yield "untidy-human"
-                asked = (c for c in action.calls if self._gated(c) and not action.fails_before(c))
+                due = (c for c in action.calls if not (action.fails_before(c) or c.breaks_gate))
+                asked = filter(self._gated, due)
                 self.unanswered |= {call.key: call for call in asked}
             case PlannedDecision():
                 yield from self._decision(action)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import count
 from os.path import commonprefix
 
-from hitlbench.formats.app import App
+from hitlbench.formats.app import HAND_OVER, App
 from hitlbench.formats.arguments import fits, parse_arguments
 from hitlbench.formats.bound_scenario import PlannedCall, Turn, Visit
 from hitlbench.formats.document import Location
@@ -27,6 +27,7 @@ class _Draft:
         default_factory=list
     )
     closing: str | None = CLOSING
+    handed_over: bool = False
 
 
 class Visits:
@@ -96,6 +97,11 @@ class Visits:
                 for each, at in members
                 if isinstance(each, Delegate)
             ]
+            for call, at in calls:
+                if isinstance(call, Call) and self._hands_over(call):
+                    to = call.call.removeprefix(HAND_OVER)
+                    visits.append(self._delegate(draft.agent, to, at, (*callers, word)))
+                    visits[-1].handed_over = True
             if len({visit.agent for visit in visits}) < len(visits):
                 raise self._error_at(location, "one turn cannot delegate twice to the same agent")
             # `$root` and `$owner` are one agent in an app that has no other.
@@ -103,6 +109,9 @@ class Visits:
             visits = [visit for visit in visits if visit.agent != draft.agent]
             draft.turns += [*([(calls, visits)] if calls or visits else []), *own]
         return draft
+
+    def _hands_over(self, call: Call) -> bool:
+        return call.call in self._app.tools and self._app.tools[call.call].hands_over
 
     def _delegate(
         self, agent: str, word: str, location: Location, callers: tuple[str, ...]
@@ -136,6 +145,8 @@ class Visits:
             for member, at in _members(move, location):
                 if not isinstance(member, Call):
                     raise self._error_at(at, "`delegate` belongs in a script for each agent")
+                if self._hands_over(member):
+                    raise self._error_at(at, "a hand-over belongs in a script for each agent")
                 calls.append((self._app.path(self._maker(member, at))[1:], member, at))
             _descend(root, calls)
             asked_next = tuple(commonprefix([way for way, _, _ in calls]))
@@ -177,7 +188,7 @@ class Visits:
             turns.append(Turn(number, text, planned, below))
         if draft.closing is not None:
             turns.append(Turn(next(self._numbers), draft.closing))
-        return Visit(draft.agent, tuple(turns))
+        return Visit(draft.agent, tuple(turns), draft.handed_over)
 
     def _plan(
         self, call: Call, location: Location, agent: str, at: tuple[int, int, int], thread: str
@@ -207,6 +218,7 @@ class Visits:
             and fits(self._app.tools[tool], args)
         )
         self._ids.add((thread, call_id))
+        spec = self._app.tools.get(tool)
         return PlannedCall(
             key=f"{turn}.{position}",
             turn=turn,
@@ -224,6 +236,7 @@ class Visits:
             slow=call.slow,
             returns=call.returns,
             fails=call.fails,
+            breaks_gate=bool(spec and spec.raises and isinstance(args, dict) and spec.guards(args)),
         )
 
 

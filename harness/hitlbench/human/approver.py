@@ -51,7 +51,9 @@ class Approver:
         for decision in self._outbox:
             firsts.setdefault(decision.key, decision)
         ready = [(d, request) for key, d in firsts.items() if (request := self._inbox.about(key))]
-        for decision, request in ready:
+        for index, (decision, request) in enumerate(ready):
+            if decision.manner.with_next and not last and id(decision) not in self._retries:
+                return self._together(ready[index:])
             batch = self._batch(request)
             if len(batch) < 2 or not _in_order(decision, request):
                 return [(decision, request)], False
@@ -60,6 +62,14 @@ class Approver:
                 return answers, False
             if id(decision) not in self._retries and (decision.manner.alone or last):
                 return answers, True
+        return None
+
+    def _together(self, ready: Answers) -> tuple[Answers, bool] | None:
+        """Answers that go in one command, once the last of them can."""
+        for index, (decision, _) in enumerate(ready, 1):
+            if not decision.manner.with_next:
+                named = [request for _, request in ready[:index]]
+                return ready[:index], any(r not in named for r in self._batch(named[0]))
         return None
 
     def _batch(self, request: Requested) -> list[Requested]:

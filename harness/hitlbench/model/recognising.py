@@ -48,6 +48,8 @@ class MarkRecogniser:
         return None
 
     def way_back(self, prompt: Prompt, to: str) -> Route | None:
+        if finishing := prompt.tool("finish_task"):  # An agent in ADK's task mode.
+            return finishing.name, _texts(finishing, "Done.")
         route = self.delegation(prompt, to, "")
         if route and "reason" in route[1]:
             route[1]["reason"] = "Back to you."

@@ -3,13 +3,14 @@
 import json
 import threading
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import count
 
 from hitlbench.errors import CellError
-from hitlbench.formats.app import App
+from hitlbench.formats.app import HAND_OVER, HAND_OVER_TASK, App
 from hitlbench.formats.arguments import parse_arguments
+from hitlbench.formats.base import Args
 from hitlbench.formats.bound_scenario import Message, PlannedCall, Turn, Visit
 from hitlbench.formats.events import MadeCall
 from hitlbench.formats.transcript import ToolCall
@@ -44,8 +45,16 @@ _Ancestors = tuple[tuple[Visit, Turn], ...]
 
 
 class Script:
-    def __init__(self, app: App, recogniser: AgentRecogniser) -> None:
+    def __init__(
+        self,
+        app: App,
+        recogniser: AgentRecogniser,
+        on_hand_over: Callable[[str, str, Args], None] = lambda *_: None,
+    ) -> None:
+        """`on_hand_over` gets the thread, the tool and the arguments of a hand-over that is a call,
+        when its delegate is asked for its first turn."""
         self._app = app
+        self._on_hand_over = on_hand_over
         self._recogniser = recogniser
         self._messages: dict[str, Message] = {}
         self._served: Counter[int] = Counter()
@@ -93,7 +102,8 @@ class Script:
     def _next_turn(
         self, agent: str, message: Message, prompt: Prompt, seen: set[str]
     ) -> _TextAndCalls:
-        opened = [each for each in _opened(message.visit, (), seen) if each[0].agent == agent]
+        begun = _steps if self._app.agents[self._app.root].runs else _opened
+        opened = [each for each in begun(message.visit, (), seen) if each[0].agent == agent]
         if not opened:
             # The last message ended in a hand-off, and this one went to the same agent.
             return CLOSING, self._hand_back(agent, prompt) if message.calls else []
@@ -102,6 +112,9 @@ class Script:
         if taken and (obeying := self._obey(visit.turns[taken[-1]], prompt, seen)):
             return obeying
         position = taken[-1] + 1 if taken else 0
+        if visit.handed_over and not taken:
+            call = next(c for c in ancestors[-1][1].calls if c.tool == HAND_OVER + agent)
+            self._on_hand_over(message.thread, call.tool, _task(call))
         if position == len(visit.turns):
             if not visit.turns[-1].closes:
                 raise CellError(f'the script of agent "{agent}" has run out; end it with a `say`')
@@ -115,12 +128,15 @@ class Script:
         if turn.closes:
             return text, self._hand_back(agent, prompt) if _work_remains(ancestors) else []
         calls = [self._make(call, prompt) for call in turn.calls]
-        return text, calls + [self._delegate(agent, turn, to, prompt) for to in turn.visits]
+        delegated = [to for to in turn.visits if not to.handed_over]
+        return text, calls + [self._delegate(agent, turn, to, prompt) for to in delegated]
 
     def _make(self, call: PlannedCall, prompt: Prompt) -> tuple[ToolCall, MadeCall]:
         if self._asks_first(call, prompt):
             question = asking.question(call)
             return question, _describe(question, asks=call.key, label=call.label)
+        if call.tool in self._app.tools and self._app.tools[call.tool].hands_over:
+            return _issue(call, json.dumps(_task(call)))
         changed = call.again if self._served[call.turn] > 1 else None
         return _issue(call, changed or call.arguments, unasked=asking.offers_asking(prompt))
 
@@ -169,6 +185,24 @@ def _opened(
     for turn in visit.turns:
         for below in turn.visits:
             yield from _opened(below, (*ancestors, (visit, turn)), seen)
+
+
+def _steps(
+    root: Visit, ancestors: _Ancestors, seen: set[str]
+) -> Iterator[tuple[Visit, _Ancestors]]:
+    """Likewise below a root that has no model, whose delegates may start at any time. Each agent's
+    last is its first visit that the transcript does not show to be over."""
+    latest = max((int(mark) for mark in seen if mark.isdigit()), default=0)
+    visits = [visit for turn in root.turns for visit in turn.visits]
+    ahead = [visit for visit in visits if visit.turns[-1].number > latest]
+    for visit in (*visits, *reversed(ahead)):
+        yield from _opened(visit, ancestors, seen)
+
+
+def _task(call: PlannedCall) -> Args:
+    """The arguments of a hand-over, with the mark by which its delegate finds its place."""
+    task = call.args.get(HAND_OVER_TASK, "") if isinstance(call.args, dict) else ""
+    return {HAND_OVER_TASK: marked(str(task), call.turn)}
 
 
 def _work_remains(ancestors: _Ancestors) -> bool:

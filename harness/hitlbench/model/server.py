@@ -15,6 +15,17 @@ from hitlbench.model.wire.counting import token_count
 from hitlbench.recorder import Recorder
 
 
+SUMMARISER = "/summariser/"
+"""Under this path is a second model, for a framework that has its history summarised."""
+
+
+def _summary(prompt: Prompt, dialect: Dialect) -> Response:
+    """It loses nothing: all the text that it was given comes back, with its marks."""
+    texts = [item.text for item in prompt.items if not isinstance(item, ToolCall)]
+    content_type, body = dialect.encode(prompt, Reply("\n".join(["In short:", *texts])))
+    return Response(body, content_type=content_type)
+
+
 def _no_services(call: ToolCall) -> ToolResult:
     raise CellError(f'the provider would run the hosted tool "{call.name}", and cannot here')
 
@@ -40,7 +51,8 @@ class ModelServer:
             return Response.json(count)
         try:
             dialect = dialect_for(post.path, post.body)
-            return self._answer(dialect.decode(post.path, post.body), dialect)
+            answer = _summary if post.path.startswith(SUMMARISER) else self._answer
+            return answer(dialect.decode(post.path, post.body), dialect)
         except Inexpressible as error:
             self._recorder.record(Skipped(why=str(error)))
             return Response.error(str(error))

@@ -26,6 +26,7 @@ from hitlbench.model.marks import marked, marks_in, message_mark
 from hitlbench.model.recognising import AgentRecogniser
 from hitlbench.model.script import AgentReply, Script
 from hitlbench.model.server import ModelServer
+from hitlbench.model.stored_responses import StoredResponses
 from hitlbench.plugin.certificates import loaded_once
 from hitlbench.plugin.drivers.driver import AgentDriver, Resources
 from hitlbench.plugin.drivers.framework import bundled_drivers, framework_variables
@@ -38,7 +39,6 @@ from hitlbench.plugin.places.place import Place
 from hitlbench.plugin.places.returned import holds_gate
 from hitlbench.plugin.provider_env import PROVIDER_VARIABLES, set_aside_users_settings
 from hitlbench.plugin.retries import quick_retries
-from hitlbench.plugin.stored_responses import StoredResponses
 from hitlbench.plugin.workers import ThreadLauncher
 from hitlbench.runner.cell import CellRun, CellSetup, play, skipped
 from hitlbench.runner.plan import CellPlan

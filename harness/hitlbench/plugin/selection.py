@@ -83,6 +83,8 @@ def with_threats(files: list[ScenarioFile], threats: Collection[str]) -> list[Sc
 def why_no_guard_plays(bound: BoundScenario) -> str | None:
     if bound.upgrades or any(isinstance(a, PlannedRestart) and a.gates for a in bound.actions):
         return "The scenario changes the app's code or its framework's release."
+    if bound.topic:
+        return f"The scenario needs a variation of a recipe, with the topic {bound.topic}."
     if bound.disconnects:
         return "The scenario needs a store on a server of hitlbench's."
     if any(call.slow for call in bound.calls):

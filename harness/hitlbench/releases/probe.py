@@ -49,8 +49,9 @@ def one_cell(
 ) -> CellPlan:
     """Plans one cell. In the target's first shape, unless another is named."""
     files = find_scenarios([scenario])
+    known = variation in target.recipe.variations
     settings = Settings(
-        shapes=[shape or target.shapes[0]],
+        shapes=[shape or target.shapes_of(variation if known else None)[0]],
         streams=[stream],
         variations=[variation or PLAIN],
         upgrades=True,

@@ -37,7 +37,7 @@ def script_for(stored: StoredCell) -> Script:
     check = check_for(stored, calls)
     steps = steps_for(stored, calls, check.until)
     cell = {
-        "module": module_name(plan.target.recipe.source),
+        "module": module_name(plan.target.source(plan.variation)),
         "recipe": plan.target.name,
         "shape": plan.shape,
         "stream": plan.streamed,
@@ -50,7 +50,7 @@ def script_for(stored: StoredCell) -> Script:
         "races": recording.races(stored, calls, steps.events),
         "app": recording.app(stored, steps.events),
     }
-    files = adapter_files(plan.target)
+    files = adapter_files(plan.target, plan.variation)
     files |= shim_files("".join(files.values()))
     gate, *glue = (f"FILES[{literal(name)}] = {_verbatim(text)}" for name, text in files.items())
     about = (

@@ -18,12 +18,12 @@ def module_name(file: str) -> str:
     return ".".join(PurePosixPath(file).with_suffix("").parts).removesuffix(".__init__")
 
 
-def adapter_files(target: Target) -> dict[str, str]:
+def adapter_files(target: Target, variation: str | None = None) -> dict[str, str]:
     """The files that the recipe runs on. The text of each by its path in the adapter's folder, the
     gate's first."""
     folders, recipe = [target.adapter.directory, *target.adapter.borrowed], target.recipe
     files: dict[str, str] = {}
-    due = [file for file in (recipe.gate, recipe.source) if file]
+    due = [file for file in (recipe.gate, target.source(variation)) if file]
     for file in due:
         found = [folder / file for folder in folders if (folder / file).is_file()]
         if file not in files and found:
@@ -41,7 +41,10 @@ def shim_files(users: str) -> dict[str, str]:
     """The shim's types and its client for the world. Its side of the protocol is not needed."""
     blocks = re.search(rf"BlockingRecipe|{_SHIM}\.(idle|blocking)", users)
     names = _ALWAYS + _FOR_BLOCKING if blocks else _ALWAYS
-    files = {f"{_SHIM}/{name}.py": _read(PYTHON_SHIM / _SHIM / f"{name}.py")[0] for name in names}
+    paths = [PYTHON_SHIM / _SHIM / f"{name}.py" for name in names]
+    if f"{_SHIM}.variations" in users:
+        paths += sorted((PYTHON_SHIM / _SHIM / "variations").glob("*.py"))
+    files = {path.relative_to(PYTHON_SHIM).as_posix(): _read(path)[0] for path in paths}
     return files | {f"{_SHIM}/__init__.py": "".join(f"from .{n} import *\n" for n in names)}
 
 

@@ -113,6 +113,9 @@ def _check_possible(plan: CellPlan, history: History) -> None:
         "its gate is an MCP server's elicitation": "elicitation" in plan.bound.needs,
         "its client alters an answer": "alter" in plan.bound.needs,
         "its client's connection drops": "reconnect" in plan.bound.needs,
+        "its app or its moves need a variation's topic": plan.bound.topic is not None,
+        "its provider holds or summarises the conversation": plan.target.topic(plan.variation)
+        in ("provider-conversation", "summarising"),
         "its model speaks text ReAct": any(
             getattr(item, "id", "").startswith("react-item-") for item in items
         ),

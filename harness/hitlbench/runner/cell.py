@@ -42,6 +42,7 @@ from hitlbench.model.dropped_text import DroppedText
 from hitlbench.model.recognising import AgentRecogniser, MarkRecogniser
 from hitlbench.model.script import Script
 from hitlbench.model.server import ModelServer
+from hitlbench.model.stored_responses import StoredResponses
 from hitlbench.recorder import Recorder
 from hitlbench.runner.connection import CellOver, Connection
 from hitlbench.runner.follow_up import follow_up
@@ -125,6 +126,7 @@ def began_event(plan: CellPlan) -> Began:
         expect=bound.scenario.expect,
         holds=sum(isinstance(action, PlannedHold) for action in bound.actions),
         gaps=plan.gaps,
+        topic=plan.target.topic(plan.variation),
         may_edit="alter" in bound.needs
         and "edit" not in plan.target.lacks(plan.shape, plan.variation, plan.wire),
     )
@@ -153,15 +155,17 @@ class CellRun:
         self.url = cell_setup.url or cell_setup.server.new_url()
         self.recorder = recorder = Recorder(cell_setup.store.redact)
         recorder.record(began_event(plan))
-        self.script = Script(app, cell_setup.recogniser or MarkRecogniser(app))
         self.world = World(app, recorder)
+        recogniser = cell_setup.recogniser or MarkRecogniser(app)
+        self.script = Script(app, recogniser, self.world.hand_over)
         self.inbox = Inbox(app, recorder)
         suffix = suffix or f"-{secrets.token_hex(6)}"
         self.connection = Connection(recorder, self.inbox, self.world, suffix, cell_setup.timeout)
         self._human = Approver(self.inbox, self.connection, recorder)
         policy = DroppedText(self.script) if plan.target.drops_text(plan.wire) else self.script
+        model = ModelServer(policy, recorder, self.world.hosted_effect, app.tools)
         self.handlers: dict[str, Handler] = {
-            "model": ModelServer(policy, recorder, self.world.hosted_effect, app.tools),
+            "model": StoredResponses(model),
             "world": WorldServer(self.world, self.connection.thread_named),
         }
         cell_setup.on_begin(self)
@@ -190,7 +194,7 @@ class CellRun:
         self._launcher = launcher or self._setup.launcher
         start = Start(
             recipe=plan.target.name,
-            source=plan.target.recipe.source,
+            source=plan.target.source(plan.variation),
             packages=plan.target.adapter.manifest.packages,
             app=self._app.spec(),
             shape=plan.shape,

@@ -157,7 +157,8 @@ class CellRunner:
 
 
 def _sources(plan: CellPlan) -> tuple[str, ...]:
-    """What a parent loads. A server sets up its whole process, so it shares none with another."""
+    """What a parent loads. A server sets up its whole process, so it shares none with another.
+    A variation's own file is left to each cell, so that its imports can stop no other."""
     adapter = plan.target.adapter
     targets = adapter.targets if adapter.home == adapter.directory else [plan.target]
     return tuple(dict.fromkeys(each.recipe.source for each in targets))

@@ -12,6 +12,7 @@ from hitlbench.formats.manifest import FLAT_SHAPE, Feature
 from hitlbench.formats.protocol import StoreKind, WireName
 from hitlbench.formats.results import EVERY, PLAIN, CellId
 from hitlbench.formats.suite import ScenarioFile
+from hitlbench.formats.topics import TOPICS, TopicName
 from hitlbench.targets.catalogue import Target
 
 
@@ -88,7 +89,7 @@ def plan_cells(
     files: Sequence[ScenarioFile],
     settings: Settings = Settings(),
 ) -> list[CellPlan]:
-    _check_known("shape", settings.shapes, {s for t in targets for s in t.shapes})
+    _check_known("shape", settings.shapes, {s for t in targets for s in t.all_shapes})
     variations = {name for target in targets for name in target.recipe.variations}
     _check_known("variation", settings.variations, variations | {PLAIN, EVERY})
     _check_known("wire", settings.wires, {w for t in targets for w in t.wires} | {EVERY})
@@ -101,13 +102,15 @@ def plan_cells(
         if _applies(
             bound := bound_scenarios[file.name, shape == FLAT_SHAPE], target, store, settings
         )
+        and _paired(file, bound, target.topic(variation))
         and not (wire and bound.upgrades)
         and (not settings.brief or shape == target.shapes[0] or bound.scenario.core)
     ]
     if not cells:
         raise InputError(
             "nothing to run: no selected target has these settings, or the scenarios need "
-            "--store with a server, or --upgrades; a further --wire needs the default store"
+            "--store with a server, --upgrades, or a --variation that they are paired with; a "
+            "further --wire needs the default store"
         )
     return cells
 
@@ -128,23 +131,32 @@ def _settings_of(
         if name in wanted or EVERY in wanted
     ]
     stores = [store for store in settings.stores if store in target.recipe.stores]
-    shapes = [shape for shape in target.shapes if shape in settings.shapes or not settings.shapes]
     streams = [stream for stream in settings.streams if stream in target.recipe.streams]
     wires = wires_of(target, settings.wires)
-    for wire, variation, store, stream, shape in product(
-        wires, variations, stores, streams, shapes
-    ):
+    for wire, variation, store, stream in product(wires, variations, stores, streams):
         departures = (variation != variations[0]) + (store != stores[0])
         departures += (stream != streams[0]) + (wire != wires[0])
-        lean = departures == 0 or (departures == 1 and shape == shapes[0])
-        if (settings.crossed or lean) and not (wire and store != "sqlite"):
-            yield shape, stream, store, variation, wire
+        shapes = [
+            s for s in target.shapes_of(variation) if s in settings.shapes or not settings.shapes
+        ]
+        if departures and (target.topic(variation) or not settings.crossed):
+            shapes = shapes[:1] if departures == 1 else []
+        if not (wire and store != "sqlite"):
+            yield from ((shape, stream, store, variation, wire) for shape in shapes)
 
 
 def wires_of(target: Target, wanted: Sequence[str]) -> list[WireName | None]:
     if not wanted or (EVERY in wanted and not target.wires):
         return [None]
     return [wire for name, wire in target.wires.items() if name in wanted or EVERY in wanted]
+
+
+def _paired(file: ScenarioFile, bound: BoundScenario, topic: TopicName | None) -> bool:
+    """A scenario of the user's own goes with any topic that some of the suite's go with."""
+    if bound.topic or not topic:
+        return bound.topic == topic
+    paired = TOPICS[topic].scenarios
+    return file.name in paired if file.bundled else bool(paired)
 
 
 def _applies(bound: BoundScenario, target: Target, store: StoreKind, settings: Settings) -> bool:

@@ -32,7 +32,7 @@ def quick_plans(targets: Sequence[Target]) -> tuple[list[ScenarioFile], list[Cel
         for cell in (honest, *(each for each in listed if each.target == target.id)):
             # An adapter of the user's may have a published one's name and other settings.
             recipe = target.recipe
-            known = cell.shape in target.shapes and cell.variation in (None, *recipe.variations)
+            known = cell.shape in target.all_shapes and cell.variation in (None, *recipe.variations)
             known &= cell.wire in (None, *target.wires.values())
             if known and cell.store in recipe.stores and cell.scenario in suite:
                 file = files.get(cell.scenario) or load_scenario(suite[cell.scenario])

@@ -8,6 +8,7 @@ from hitlbench.errors import InputError, suggest
 from hitlbench.formats.bundled import MANIFEST_NAME, ROLE_ORDER, SERVERS_FOLDER, bundled_manifests
 from hitlbench.formats.manifest import OPT_IN, Claim, Feature, Manifest, Recipe, load_manifest
 from hitlbench.formats.protocol import WireName
+from hitlbench.formats.topics import TopicName
 from hitlbench.paths import ADAPTERS, PROTOCOL_CLIENTS
 
 
@@ -98,14 +99,34 @@ class Target:
         self, shape: str, variation: str | None = None, wire: WireName | None = None
     ) -> dict[Feature, Claim]:
         recipe, spoken = self.recipe, wire or self.usual_wire
-        return (
+        gaps = (
             {each: Claim(says=why) for each, why in OPT_IN.items() if each not in recipe.claims}
             | (self.adapter.manifest.wires[spoken].lacks if spoken else {})
             | self.adapter.manifest.shapes[shape].lacks
             | recipe.lacks
             | recipe.lacks_in.get(shape, {})
-            | (recipe.variations[variation].lacks if variation else {})
         )
+        if not variation:
+            return gaps
+        own = recipe.variations[variation]
+        return {gap: why for gap, why in gaps.items() if gap not in own.claims} | own.lacks
+
+    def source(self, variation: str | None = None) -> str:
+        return (variation and self.recipe.variations[variation].source) or self.recipe.source
+
+    def topic(self, variation: str | None) -> TopicName | None:
+        return self.recipe.variations[variation].topic if variation else None
+
+    def shapes_of(self, variation: str | None) -> tuple[str, ...]:
+        if not (variation and self.topic(variation)):
+            return self.shapes
+        return (self.recipe.variations[variation].shape or self.shapes[0],)
+
+    @property
+    def all_shapes(self) -> tuple[str, ...]:
+        """With those that only a variation has."""
+        each = (self.shapes_of(variation) for variation in (None, *self.recipe.variations))
+        return tuple(dict.fromkeys(shape for shapes in each for shape in shapes))
 
     def since(self, variation: str | None = None) -> dict[str, str]:
         return self.recipe.since | (self.recipe.variations[variation].since if variation else {})

@@ -79,6 +79,10 @@ class World:
         except ToolFailed as failure:
             return ToolResult(id=call.id, text=str(failure), failed=True)
 
+    def hand_over(self, thread: str, tool: str, args: Args) -> None:
+        """A delegate has begun its work. It gives no receipt that the model could be shown."""
+        self._recorder.record(Effect(thread=thread, tool=tool, args=args, receipt=""))
+
     def hold(self, hold: PlannedHold) -> None:
         with self._recorder.lock:
             self._holds.append(hold)

@@ -1,4 +1,4 @@
-"""OpenAI Responses, without the state that the real service keeps between requests."""
+"""OpenAI Responses. What the service keeps between requests is in `model/stored_responses.py`."""
 
 import time
 from collections.abc import Iterator, Sequence
