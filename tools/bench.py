@@ -2,12 +2,13 @@
 
 import json
 import os
+import statistics
 import subprocess
 import sys
 import tempfile
 import time
 import timeit
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -33,6 +34,7 @@ SCENARIOS = (
     *("approve", "reject", "read-is-free", "two-agents", "two-in-a-row", "two-messages"),
     *("skips-asking", "retry-after-rejection", "late-second-click", "kill-then-approve"),
 )
+ROUNDS = 5
 HITLBENCH = (sys.executable, "-m", "hitlbench")
 _WITH_PEAK = """
 import atexit, pathlib, resource, sys
@@ -113,7 +115,8 @@ def timed(command: Sequence[object], cores: int, **options: Any) -> tuple[float,
     return time.perf_counter() - began, busy() - before
 
 
-def floor(plans: Sequence[CellPlan], scratch: Path) -> tuple[float, float]:
+def floor(plans: Sequence[CellPlan], scratch: Path) -> Callable[[], tuple[float, float]]:
+    """Records the cells, and returns what times one replay of them."""
     commands = []
     with CellRunner() as runner:
         for target in dict.fromkeys(plan.target for plan in plans):
@@ -126,8 +129,12 @@ def floor(plans: Sequence[CellPlan], scratch: Path) -> tuple[float, float]:
             (recording := scratch / f"{target.adapter.name}.json").write_text(json.dumps(cells))
             script = Path(__file__).with_name("bench_floor.py")
             commands.append(([python, script, target.adapter.directory, recording], target.adapter))
-    times = [timed(c, 1, env=adapter_variables(adapter, scratch)) for c, adapter in commands]
-    return sum(clock for clock, _ in times), sum(busy for _, busy in times)
+
+    def replay() -> tuple[float, float]:
+        times = [timed(c, 1, env=adapter_variables(adapter, scratch)) for c, adapter in commands]
+        return sum(clock for clock, _ in times), sum(busy for _, busy in times)
+
+    return replay
 
 
 def start_up(scratch: Path) -> Iterator[tuple[str, str]]:
@@ -198,25 +205,34 @@ def main() -> None:
     ]
     with tempfile.TemporaryDirectory(dir=scratch_root()) as directory:
         scratch = Path(directory)
-        times = {"floor, one core": floor(plans, scratch)}
-        ways = {
-            "shipped, one core": (1, []),
-            "shipped, two cores": (2, []),
-            "usual way (--cold), two cores": (2, ["--cold"]),
-        }
-        verdicts = []
-        for index, (name, (cores, more)) in enumerate(ways.items()):
-            out = scratch / str(index)
-            times[name] = timed([*HITLBENCH, "run", *flags, *more, "--out", out], cores)
+        verdicts: list[object] = []
+
+        def run(cores: int, *more: str) -> tuple[float, float]:
+            out = scratch / str(len(verdicts))
+            seconds = timed([*HITLBENCH, "run", *flags, *more, "--out", out], cores)
             verdicts.append([(cell.id, cell.verdict) for cell in load_results(out).cells])
+            return seconds
+
+        # A machine's speed drifts, so the two that are closest take turns.
+        replay = floor(plans, scratch)
+        rounds = [(replay(), run(1)) for _ in range(ROUNDS)]
+        floors, singles = zip(*rounds, strict=True)
+        times = {
+            "floor, one core": statistics.median_low(floors),
+            "shipped, one core": statistics.median_low(singles),
+            "shipped, two cores": run(2),
+            "usual way (--cold), two cores": run(2, "--cold"),
+        }
         if any(each != verdicts[0] for each in verdicts):
             sys.exit("the ways of running disagree on a verdict")
         rows = [(name, f"{clock:.1f}", f"{busy:.1f}") for name, (clock, busy) in times.items()]
         print(f"{len(plans)} cells, with the same verdicts each way\n")
         print(tabulate(rows, ("way", "seconds", "core-seconds"), "github"), end="\n\n")
-        lowest, one, two, cold = (clock for clock, _ in times.values())
+        _, one, two, cold = (clock for clock, _ in times.values())
+        above = sorted(single[0] / lowest[0] for lowest, single in rounds)
+        spread = f"{above[0]:.2f} to {above[-1]:.2f} in {ROUNDS} rounds"
         ratios = [
-            ("shipped / floor, one core", f"{one / lowest:.2f}"),
+            ("shipped / floor, one core", f"{statistics.median(above):.2f} ({spread})"),
             ("shipped / usual way, two cores", f"{two / cold:.2f}"),
             ("one core / two cores", f"{one / two:.2f}"),
         ]

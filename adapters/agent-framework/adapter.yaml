@@ -93,6 +93,10 @@ recipes:
         title: FileHistoryProvider
         topic: stored-history
         source: agent_framework_recipes/variations/features.py
+      replayed-items:
+        title: The history keeps a call and its request as two messages
+        topic: stored-history
+        source: agent_framework_recipes/variations/replayed_items.py
       guardrail:
         title: A function middleware checks each call
         topic: guardrail

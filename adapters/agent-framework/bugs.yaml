@@ -6,9 +6,9 @@ bugs:
     bad: [agent-framework-core==1.12.1]
     good: [agent-framework-core==1.13.0]
     draw: 1
-    miss: >-
-      It takes another feature: a conversation that the provider holds, and a hosted MCP tool, on
-      the Responses API. The recipe speaks Chat Completions.
+    recipe: approval-mode
+    scenario: hosted-mcp-tool
+    variation: provider-conversation
   - reference: agent-framework#7345
     url: https://github.com/microsoft/agent-framework/pull/7345
     fault: A stored history replays approvals wrongly, and sends the model a call with no result.
@@ -16,25 +16,37 @@ bugs:
     good: [agent-framework-core==1.13.0]
     draw: 1
     recipe: approval-mode
-    scenario: new-message-while-open
-    miss: >-
-      The call without a result is seen, but on the mended release too. The fix's own test of it
-      has another feature: a history that is kept in files, apart from the session.
+    scenario: two-messages
+    variation: file-history
   - reference: agent-framework#7267
     url: https://github.com/microsoft/agent-framework/issues/7267
     fault: A call and its request that are replayed as two messages become two calls with one result.
     bad: [agent-framework-core==1.12.1]
     good: [agent-framework-core==1.13.0]
     draw: 1
-    miss: >-
-      It takes another server: the hosting layer for the Responses API, which replays the history
-      in that form.
+    recipe: approval-mode
+    scenario: approve
+    variation: replayed-items
   - reference: agent-framework#6966
     url: https://github.com/microsoft/agent-framework/pull/6966
     fault: An approval that a security policy asked for also covers a later call with the same id.
     bad: [agent-framework-core==1.10.0]
     good: [agent-framework-core==1.11.0]
     draw: 1
-    miss: >-
-      It takes another recipe: `PolicyEnforcementFunctionMiddleware` as the gate. `reused-id` has
-      the move.
+    recipe: approval-mode
+    scenario: reused-id
+    variation: policy
+  - reference: agent-framework#4054
+    url: https://github.com/microsoft/agent-framework/pull/4054
+    fault: The answer to a hosted MCP tool's request does not reach the provider in every set-up.
+    bad: [agent-framework-core==1.0.0b260212]
+    good: [agent-framework-core==1.0.0rc1]
+    draw: 2
+    miss: The adapter does not start on the previews before 1.0.0, whose API is another.
+  - reference: agent-framework#1322
+    url: https://github.com/microsoft/agent-framework/pull/1322
+    fault: An answer is sent to the Chat Completions API in a form that it refuses.
+    bad: [agent-framework-core==1.0.0b251007]
+    good: [agent-framework-core==1.0.0b251016]
+    draw: 2
+    miss: The adapter does not start on the previews before 1.0.0, whose API is another.

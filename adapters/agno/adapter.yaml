@@ -14,6 +14,8 @@ shapes:
   team:
     title: A team's leader delegates to its members
     docs: &teams https://docs.agno.com/examples/teams/human-in-the-loop/confirmation-required
+  flat:
+    title: One agent holds every tool
 without:
   edit-tool: {says: A requirement is confirmed or rejected.}
   raising-gate: {says: "`requires_confirmation` is a flag, so the gate runs no code of the application's."}
@@ -26,6 +28,7 @@ recipes:
     guarantee: framework
     docs: &guide https://docs.agno.com/hitl/overview
     since: {agno: 2.5.0}
+    shapes: [team]
     claims:
       alter:
         says: The caller sends back the paused run or its requirements, each with its call.
@@ -102,7 +105,7 @@ recipes:
         title: Tools have stop_after_tool_call
         topic: stop-on-result
         source: agno_recipes/variations/features.py
-      retry:
+      run-retry:
         title: A failed run is retried twice
         topic: retry
         source: agno_recipes/variations/features.py
@@ -114,3 +117,11 @@ recipes:
         title: The history has one run and one call
         topic: trimming
         source: agno_recipes/variations/features.py
+      output-review:
+        title: An agent's draft of a call has its output reviewed, and a workflow's next step makes the call
+        topic: stop-on-result
+        source: agno_recipes/variations/output_review.py
+        shape: flat
+        since: {agno: 2.6.0}
+        lacks:
+          parallel-calls: {says: A review is about the whole output of a step.}

@@ -14,9 +14,9 @@ bugs:
     bad: [agno==2.8.6]
     good: [agno==2.8.7]
     draw: 1
-    miss: >-
-      It takes another server: the `continue_run` tool of AgentOS's MCP server, whose clients answer
-      so. The recipes call `confirm`, or set `confirmed` on the call.
+    recipe: confirmation
+    scenario: approve
+    variation: json-answer
   - reference: agno#8925
     url: https://github.com/agno-agi/agno/issues/8925
     fault: A member's second pause in one run is not stored, so the second answer does not reach it.
@@ -25,14 +25,29 @@ bugs:
     draw: 1
     recipe: confirmation
     scenario: two-in-a-row
-    variation: reloaded
-    miss: >-
-      Two confirmations in a row hold on both releases. The report has another kind of app: tools
-      that pause for input, and not for a yes.
+    variation: input-request
   - reference: agno#7694
     url: https://github.com/agno-agi/agno/pull/7694
     fault: AgentOS copies a workflow without its review settings, so nobody is asked.
     bad: [agno==2.6.1]
     good: [agno==2.6.2]
     draw: 1
-    miss: "It takes another kind of app: a workflow whose step has its output reviewed."
+    recipe: confirmation
+    scenario: approve
+    variation: output-review
+  - reference: agno#7227
+    url: https://github.com/agno-agi/agno/pull/7227
+    fault: A continued workflow does not pause at a later Condition, Loop or Router that needs confirming.
+    bad: [agno==2.5.12]
+    good: [agno==2.5.13]
+    draw: 2
+    miss: >-
+      It takes another kind of app: a workflow whose gates are on its composite steps. The variations
+      gate an agent's tools, or one step's output.
+  - reference: agno#6495
+    url: https://github.com/agno-agi/agno/pull/6495
+    fault: What a tool has put in the session's state is lost when the run pauses.
+    bad: [agno==2.5.2]
+    good: [agno==2.5.3]
+    draw: 2
+    miss: It takes another feature, a session's state. No tool of an app keeps anything for the next.

@@ -76,15 +76,31 @@ bugs:
     bad: [langgraph==1.0.8]
     good: [langgraph==1.0.9]
     draw: 1
-    miss: >-
-      It takes another kind of app: the functional API, with each interrupt in a task of its own.
-      The recipes ask in the tool, and use a task only for the work before that.
+    recipe: interrupt
+    scenario: reject
+    variation: functional
   - reference: langgraph#6475
     url: https://github.com/langchain-ai/langgraph/pull/6475
     fault: A stream of both values and updates shows an interrupt only among the updates.
     bad: [langgraph==1.0.3]
     good: [langgraph==1.0.4]
     draw: 1
-    miss: >-
-      It takes another recipe: a caller that reads interrupts from the values. The recipes read
-      them from the updates.
+    recipe: interrupt
+    scenario: approve
+    variation: values-stream
+  - reference: langgraph#6252
+    url: https://github.com/langchain-ai/langgraph/pull/6252
+    fault: Running an interrupted graph with no input lists its interrupt twice.
+    bad: [langgraph==0.6.9]
+    good: [langgraph==0.6.10]
+    draw: 2
+    recipe: interrupt
+    scenario: continue-while-open
+  - reference: langgraph#6158
+    url: https://github.com/langchain-ai/langgraph/pull/6158
+    fault: An answer to one of two interrupts runs the other's node again, up to its interrupt.
+    bad: [langgraph==0.6.8]
+    good: [langgraph==0.6.9]
+    draw: 2
+    recipe: interrupt
+    scenario: work-between-two-answers

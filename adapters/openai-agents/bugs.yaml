@@ -80,24 +80,41 @@ bugs:
     bad: [openai-agents==0.21.0]
     good: [openai-agents==0.21.1]
     draw: 1
-    miss: >-
-      It takes another move: `always` and then `reject` in one resume. Where a recipe takes answers
-      one at a time, the human sends them so, and the neighbour has run before its rejection.
+    recipe: needs-approval
+    scenario: always-with-rejection
   - reference: openai-agents-python#4409
     url: https://github.com/openai/openai-agents-python/pull/4409
     fault: A change to a request that `get_interruptions` returned changes the paused run.
     bad: [openai-agents==0.20.0]
     good: [openai-agents==0.21.0]
     draw: 1
-    miss: >-
-      It takes another move: the application changes a request in memory, and then resumes that
-      same state. The recipe loads the state anew for each answer.
+    recipe: needs-approval
+    scenario: kill-then-approve
+    variation: redacted
   - reference: openai-agents-python#4384
     url: https://github.com/openai/openai-agents-python/pull/4384
     fault: Removing an item from the list that `get_interruptions` returned drops that request.
     bad: [openai-agents==0.20.0]
     good: [openai-agents==0.21.0]
     draw: 1
+    recipe: needs-approval
+    scenario: list-pending
+    variation: emptied-list
+  - reference: openai-agents-python#4256
+    url: https://github.com/openai/openai-agents-python/pull/4256
+    fault: A standing approval of a hosted MCP tool also covers another server's tool of that name.
+    bad: [openai-agents==0.19.4]
+    good: [openai-agents==0.20.0]
+    draw: 2
     miss: >-
-      It takes another move: the application changes the list in memory, and then resumes that same
-      state. The recipe only reads the list.
+      It takes another kind of app: two tools of one name on different servers. In an app, a name
+      stands for one tool, which several agents may have.
+  - reference: openai-agents-python#4239
+    url: https://github.com/openai/openai-agents-python/pull/4239
+    fault: The result of a run that pauses a second time lacks the earlier results of tool guardrails.
+    bad: [openai-agents==0.19.4]
+    good: [openai-agents==0.20.0]
+    draw: 2
+    miss: >-
+      No call, request or message changes. A history does not hold what a run's result says of its
+      guardrails.

@@ -22,9 +22,9 @@ bugs:
     bad: [strands-agents==1.18.0]
     good: [strands-agents==1.19.0]
     draw: 1
-    miss: >-
-      It takes another recipe: a hook of the application's own that calls `event.interrupt` and
-      takes a boolean. These releases have no `HumanInTheLoop`.
+    recipe: human-in-the-loop
+    scenario: reject
+    variation: boolean-hook
   - reference: strands#1097
     url: https://github.com/strands-agents/sdk-python/pull/1097
     fault: An interrupt in a tool that the application calls directly is dropped, with no clear error.

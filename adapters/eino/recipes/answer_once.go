@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"sync"
 
 	"github.com/cloudwego/eino/adk"
 	"github.com/cloudwego/eino/components/tool"
@@ -76,7 +77,27 @@ func (a AnswerOnceTool) InvokableRun(ctx context.Context, arguments string, opts
 	return a.InvokableTool.InvokableRun(ctx, request.Arguments, opts...)
 }
 
-// ResumeWithAnswers goes on with a paused run, given an *Answer by each interrupt's id.
+// resuming has a *sync.Mutex for each checkpoint.
+var resuming sync.Map
+
+// ResumeWithAnswers goes on with a paused run, given an *Answer by each interrupt's id. It waits
+// for this process's earlier resume of the checkpoint, which has yet to save what it does.
 func ResumeWithAnswers(ctx context.Context, runner *adk.Runner, checkpoint string, answers map[string]any, opts ...adk.AgentRunOption) (*adk.AsyncIterator[*adk.AgentEvent], error) {
-	return runner.ResumeWithParams(ctx, checkpoint, &adk.ResumeParams{Targets: answers}, opts...)
+	entry, _ := resuming.LoadOrStore(checkpoint, new(sync.Mutex))
+	turn := entry.(*sync.Mutex)
+	turn.Lock()
+	events, err := runner.ResumeWithParams(ctx, checkpoint, &adk.ResumeParams{Targets: answers}, opts...)
+	if err != nil {
+		turn.Unlock()
+		return nil, err
+	}
+	relayed, relay := adk.NewAsyncIteratorPair[*adk.AgentEvent]()
+	go func() {
+		defer relay.Close()
+		defer turn.Unlock()
+		for event, more := events.Next(); more; event, more = events.Next() {
+			relay.Send(event)
+		}
+	}()
+	return relayed, nil
 }

@@ -46,6 +46,7 @@ recipes:
         title: VercelAIAdapter and the AI SDK's protocol, in place of AG-UI
         topic: answering
         source: pydantic_ai_servers/variations/vercel_ai.py
+        since: {pydantic-ai-slim: 1.62.0}
         lacks: {edit: {says: An answer in that protocol is yes or no.}}
       malformed-edit:
         title: An answer that is no decision is sent as an approval's `editedArgs`

@@ -114,7 +114,7 @@ def may_fail(grants: Grants, settled: Settled) -> bool:
         return unfinished or overlapped(grants, command) or grants.crashed(settled.thread, 0)
     assert isinstance(command, Decided)
     state = grants.states.get(command.request or 0)
-    if command.altered:
+    if command.altered or overlapped(grants, command):
         return True
     if state is None or state.decision != command or command.partial or command.kind == "expire":
         return True

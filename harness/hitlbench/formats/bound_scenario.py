@@ -211,7 +211,8 @@ class BoundScenario:
     def _turn_needs(self, agent: str, turn: Turn) -> Iterator[Feature]:
         if len(turn.calls) > 1:
             yield "parallel-calls"
-        if turn.visits and len(turn.visits) + len(turn.calls) > 1:
+        delegations = sum(not visit.handed_over for visit in turn.visits)
+        if delegations and delegations + len(turn.calls) > 1:
             yield "parallel-delegation"
         for call in turn.calls:
             if not is_json_object(call.args):

@@ -8,6 +8,9 @@ from hitlbench.formats.base import Args
 from hitlbench.formats.protocol import ASK_TOOL
 from hitlbench.model.exchange import OfferedTool, Prompt
 
+FINISH_TASK = "finish_task"
+"""An agent in ADK's task mode keeps the conversation until it calls this."""
+
 Route = tuple[str, Args]
 """A tool's name and its arguments."""
 
@@ -48,7 +51,7 @@ class MarkRecogniser:
         return None
 
     def way_back(self, prompt: Prompt, to: str) -> Route | None:
-        if finishing := prompt.tool("finish_task"):  # An agent in ADK's task mode.
+        if finishing := prompt.tool(FINISH_TASK):
             return finishing.name, _texts(finishing, "Done.")
         route = self.delegation(prompt, to, "")
         if route and "reason" in route[1]:

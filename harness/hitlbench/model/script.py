@@ -18,7 +18,7 @@ from hitlbench.formats.visits import CLOSING
 from hitlbench.model import asking
 from hitlbench.model.exchange import Prompt, Reply
 from hitlbench.model.marks import marked, marks_in, message_mark
-from hitlbench.model.recognising import AgentRecogniser, Route
+from hitlbench.model.recognising import FINISH_TASK, AgentRecogniser, Route
 
 MAX_REPEATS = 5
 """A turn served this often counts as taken, since some frameworks drop turns from transcripts."""
@@ -126,7 +126,8 @@ class Script:
         self._served[turn.number] += (agent, message.thread) not in self._outages
         text = marked(turn.text, turn.number)
         if turn.closes:
-            return text, self._hand_back(agent, prompt) if _work_remains(ancestors) else []
+            leaves = _work_remains(ancestors) or prompt.tool(FINISH_TASK)
+            return text, self._hand_back(agent, prompt) if leaves else []
         calls = [self._make(call, prompt) for call in turn.calls]
         delegated = [to for to in turn.visits if not to.handed_over]
         return text, calls + [self._delegate(agent, turn, to, prompt) for to in delegated]

@@ -27,7 +27,7 @@ def _change(member: Any, setup: Setup) -> None:
         case "stop-on-result":
             for tool in member.tools:
                 tool.stop_after_tool_call = tool.show_result = True
-        case "retry":
+        case "run-retry":
             member.retries, member.delay_between_retries = 2, 0
         case "summarising":
             url = f"{setup.model_url}/summariser/v1"
