@@ -189,6 +189,7 @@ def test_the_stored_histories_give_the_stored_verdicts(published):
 def test_the_docs_are_drawn_from_it(published):
     assert (ROOT / "docs" / "findings.md").read_text() == render_findings(published)
     assert render_guarantees(published) in (ROOT / "README.md").read_text()
+    assert write_docs.topic_table(published) in (ROOT / "docs/variations.md").read_text()
     for unsafe in (True, False):
         assert write_docs.anomaly_table(unsafe=unsafe) in (ROOT / "docs/anomalies.md").read_text()
 

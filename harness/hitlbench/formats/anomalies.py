@@ -117,7 +117,8 @@ ANOMALIES: dict[AnomalyName, Description] = {
     "lost-feedback": Description(
         False,
         "The model never saw a rejection's reason or a tool's result",
-        "Each result carries a receipt by which it is recognised.",
+        "Each result carries a receipt by which it is recognised. In a sequence or a loop of "
+        "agents, a step that never starts after an answer counts too.",
         "Send the model the tool's result, or the rejection and its reason.",
     ),
     "transcript-drift": Description(
