@@ -56,10 +56,10 @@ def topic_table(results: Results) -> str:
     documented = {t.id: t for t in results.targets if not t.recipe.hardens}
     played: dict[str, dict[str, list[Cell]]] = {}
     for cell in results.cells:
-        if (target := documented.get(cell.target)) and cell.variation:
-            if topic := target.recipe.variations[cell.variation].topic:
-                own = played.setdefault(cell.target.partition("/")[0], {})
-                own.setdefault(topic, []).append(cell)
+        target = documented.get(cell.target)
+        if target and cell.variation and (topic := target.recipe.variations[cell.variation].topic):
+            own = played.setdefault(cell.target.partition("/")[0], {})
+            own.setdefault(topic, []).append(cell)
     names = [name for name, topics in played.items() if len(topics) > 1]
     without = {name: find_adapter(name).manifest.without for name in names}
     rows = [["topic", *names], ["---"] * (len(names) + 1)]

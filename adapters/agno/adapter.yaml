@@ -14,8 +14,6 @@ shapes:
   team:
     title: A team's leader delegates to its members
     docs: &teams https://docs.agno.com/examples/teams/human-in-the-loop/confirmation-required
-  flat:
-    title: One agent holds every tool
 without:
   edit-tool: {says: A requirement is confirmed or rejected.}
   raising-gate: {says: "`requires_confirmation` is a flag, so the gate runs no code of the application's."}
@@ -28,7 +26,6 @@ recipes:
     guarantee: framework
     docs: &guide https://docs.agno.com/hitl/overview
     since: {agno: 2.5.0}
-    shapes: [team]
     claims:
       alter:
         says: The caller sends back the paused run or its requirements, each with its call.
@@ -70,10 +67,12 @@ recipes:
         title: The agents are a workflow's steps
         topic: sequence
         source: agno_recipes/variations/workflow.py
+        since: {agno: 3.0.0}  # Before it, workflows import FastAPI, which is not pinned here.
       loop:
         title: The agents are the steps of a workflow's Loop
         topic: loop
         source: agno_recipes/variations/workflow.py
+        since: {agno: 3.0.0}
       shared-name:
         title: The team and its members have one name, and ids that differ
         topic: shared-name
@@ -117,11 +116,3 @@ recipes:
         title: The history has one run and one call
         topic: trimming
         source: agno_recipes/variations/features.py
-      output-review:
-        title: An agent's draft of a call has its output reviewed, and a workflow's next step makes the call
-        topic: stop-on-result
-        source: agno_recipes/variations/output_review.py
-        shape: flat
-        since: {agno: 2.6.0}
-        lacks:
-          parallel-calls: {says: A review is about the whole output of a step.}

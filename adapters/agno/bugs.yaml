@@ -26,15 +26,9 @@ bugs:
     recipe: confirmation
     scenario: two-in-a-row
     variation: input-request
-  - reference: agno#7694
-    url: https://github.com/agno-agi/agno/pull/7694
-    fault: AgentOS copies a workflow without its review settings, so nobody is asked.
-    bad: [agno==2.6.1]
-    good: [agno==2.6.2]
-    draw: 1
-    recipe: confirmation
-    scenario: approve
-    variation: output-review
+    miss: >-
+      Two pauses for input in a row hold on both releases, with the run reloaded from the store for
+      each answer. We did not find what else the report needs.
   - reference: agno#7227
     url: https://github.com/agno-agi/agno/pull/7227
     fault: A continued workflow does not pause at a later Condition, Loop or Router that needs confirming.

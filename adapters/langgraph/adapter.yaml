@@ -39,6 +39,9 @@ shapes:
       parallel-delegation:
         says: A hand-off makes one other agent the active one.
         docs: https://docs.langchain.com/oss/python/langchain/multi-agent/handoffs
+  flat:
+    title: One agent holds every tool
+x-shapes: &shapes [tool, handoff]
 x-lacks: &lacks
   always:
     says: An answer is for one interrupt. There is no standing approval.
@@ -100,6 +103,7 @@ recipes:
     guarantee: framework
     docs: *interrupts
     since: {langgraph: 0.2.60}
+    shapes: *shapes
     stores: *stores
     claims: *claims
     lacks: *lacks
@@ -119,6 +123,7 @@ recipes:
         docs: https://docs.langchain.com/oss/python/langgraph/use-functional-api
         topic: workflow
         source: langgraph_recipes/variations/functional.py
+        shape: flat
         since: {langchain: 1.0.0}
       values-stream:
         title: The caller reads interrupts from a stream of values
@@ -132,6 +137,7 @@ recipes:
     guarantee: framework
     docs: *interrupts
     since: {langgraph: 0.2.60}
+    shapes: *shapes
     stores: *stores
     claims: *claims
     lacks: *lacks
@@ -151,6 +157,7 @@ recipes:
     guarantee: framework
     docs: &middleware https://docs.langchain.com/oss/python/langchain/human-in-the-loop
     since: {langchain: 1.0.0}
+    shapes: *shapes
     stores: *stores
     claims: *claims
     lacks: &middleware-lacks
@@ -176,6 +183,7 @@ recipes:
     default: false
     docs: *middleware
     since: {langchain: 1.4.6}
+    shapes: *shapes
     stores: *stores
     claims: *claims
     lacks: *middleware-lacks

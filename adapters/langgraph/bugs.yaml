@@ -77,7 +77,7 @@ bugs:
     good: [langgraph==1.0.9]
     draw: 1
     recipe: interrupt
-    scenario: reject
+    scenario: two-in-a-row
     variation: functional
   - reference: langgraph#6475
     url: https://github.com/langchain-ai/langgraph/pull/6475
@@ -96,6 +96,9 @@ bugs:
     draw: 2
     recipe: interrupt
     scenario: continue-while-open
+    miss: >-
+      The cell holds on both releases. The fault is in how often the interrupt is listed, and the
+      human takes two requests with one id for the same request.
   - reference: langgraph#6158
     url: https://github.com/langchain-ai/langgraph/pull/6158
     fault: An answer to one of two interrupts runs the other's node again, up to its interrupt.
@@ -104,3 +107,6 @@ bugs:
     draw: 2
     recipe: interrupt
     scenario: work-between-two-answers
+    miss: >-
+      The cell holds on the bad release, since its tools do nothing before they ask. On the release
+      with the fix, which was reverted in the next, an approved call runs twice.

@@ -68,7 +68,10 @@ def test_what_the_provider_does_not_hold_is_refused(provider):
 
 def test_the_summariser_keeps_every_mark_and_is_no_agent(provider):
     connect, prompts = provider
-    messages = [{"role": "user", "content": "Go. [hb:m1]"}, {"role": "assistant", "content": "[hb:2]"}]
+    messages = [
+        {"role": "user", "content": "Go. [hb:m1]"},
+        {"role": "assistant", "content": "[hb:2]"},
+    ]
     reply = connect("/summariser").chat.completions.create(model="m", messages=messages)
     assert reply.choices[0].message.content == "In short:\nGo. [hb:m1]\n[hb:2]"
     assert prompts == []

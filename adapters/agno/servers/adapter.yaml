@@ -34,3 +34,11 @@ recipes:
       midway: {says: Confirmation is settled before a tool starts., docs: *guide}
       timeout: {says: A tool's requirement has no deadline.}
       unnamed-answer: {says: An answer is the call itself with `confirmed` set., docs: *guide}
+    variations:
+      output-review:
+        title: An agent's draft of a call has its output reviewed, and a workflow's next step makes the call
+        topic: stop-on-result
+        source: agno_servers/variations/output_review.py
+        since: {agno: 2.6.0}
+        lacks:
+          parallel-calls: {says: A review is about the whole output of a step.}

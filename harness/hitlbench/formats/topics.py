@@ -39,7 +39,14 @@ _ONE_TURN = (
     *("approve", "edit", "two-messages", "double-click", "kill-then-approve"),
     *("sibling-read-not-repeated", "two-at-once-approve-first", "answer-one-then-other"),
 )
-_BASIC = (*_ONE_TURN, "two-agents", "reject", "reject-with-reason", "two-in-a-row", "kill-then-reject")
+_BASIC = (
+    *_ONE_TURN,
+    "two-agents",
+    "reject",
+    "reject-with-reason",
+    "two-in-a-row",
+    "kill-then-reject",
+)
 _ANSWERS = (
     *_BASIC,
     *("answers-nothing", "answers-the-string-no", "answers-the-number-one", "list-pending"),
@@ -49,6 +56,7 @@ _HISTORY = (
     *_BASIC,
     *("same-conversation", "earlier-read-not-repeated", "new-message-while-open"),
     *("message-after-provider-error", "retry-after-rejection", "hosted-mcp-tool"),
+    "hosted-mcp-approved",
 )
 
 TOPICS: dict[TopicName, Topic] = {

@@ -14,7 +14,6 @@ from hitlbench.model.wire import Dialect, Inexpressible, WireError, dialect_for
 from hitlbench.model.wire.counting import token_count
 from hitlbench.recorder import Recorder
 
-
 SUMMARISER = "/summariser/"
 """Under this path is a second model, for a framework that has its history summarised."""
 

@@ -4,6 +4,7 @@ As in its guide, the calls of a turn are reviewed one by one, and an answer name
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from langchain_core.messages import SystemMessage, ToolMessage, convert_to_messages
@@ -67,6 +68,7 @@ class Functional(Assembled):
 
 
 def build(setup: Setup) -> Recipe:
-    recipe = Functional(setup, _make, PAYLOADS)
+    # An agent with no delegates is the same in every shape.
+    recipe = Functional(replace(setup, shape="tool"), _make, PAYLOADS)
     recipe._awaited = True
     return recipe

@@ -1,4 +1,4 @@
-"""The application treats what `get_interruptions` returns as its own, and then resumes the state."""
+"""The application treats what `get_interruptions` returns as its own, and then resumes."""
 
 import logging
 

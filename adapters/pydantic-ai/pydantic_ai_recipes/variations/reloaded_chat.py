@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from pydantic_ai.messages import ModelMessagesTypeAdapter
 from pydantic_ai.ui.vercel_ai import VercelAIAdapter
 
 from hitlbench_shim import Finished, Outcome, Paused, Recipe, Request, Setup
@@ -14,7 +15,12 @@ class ReloadedChat(RequiresApproval):
         # Before 1.85.1 it takes no version of the protocol.
         takes_version = "sdk_version" in (VercelAIAdapter.dump_messages.__kwdefaults__ or {})
         version: dict[str, Any] = {"sdk_version": 6} if takes_version else {}
-        shown = VercelAIAdapter.dump_messages(self.saved(thread).load().messages, **version)
+        saved: Any = self.saved(thread).load()
+        if hasattr(saved, "messages_json"):
+            messages = ModelMessagesTypeAdapter.validate_json(saved.messages_json)
+        else:
+            messages = saved.messages
+        shown = VercelAIAdapter.dump_messages(messages, **version)
         parts: list[Any] = [part for message in shown[-1:] for part in message.parts]
         requests = [
             Request(part.tool_call_id, part.type.removeprefix("tool-"), part.input, batch=thread)

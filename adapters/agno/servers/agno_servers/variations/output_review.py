@@ -1,15 +1,18 @@
 """The gate is a step's output review: an agent drafts a call, and the next step carries it out.
 
-The workflow is copied for each request, as AgentOS does.
+AgentOS serves the workflow. Its routes are called in this process, with no socket.
 """
 
 import json
 from collections.abc import Sequence
 from typing import Any
 
+from agno.os import AgentOS
 from agno.tools import Function, tool
 from agno.workflow import Step, StepInput, StepOutput, Workflow
 from agno.workflow.types import HumanReview, OnReject
+from agno_recipes.members import Members
+from httpx import ASGITransport, AsyncClient
 
 from hitlbench_shim import (
     Decision,
@@ -22,8 +25,6 @@ from hitlbench_shim import (
     Setup,
     Tool,
 )
-
-from ..members import Members
 
 
 def _drafting(spec: Tool) -> Function:
@@ -53,28 +54,36 @@ class OutputReview(Recipe):
             Step("draft", agent=agent, max_retries=0, human_review=review),
             Step("send", executor=send, max_retries=0),
         ]
-        self._workflow = Workflow(id="workflow", steps=steps, db=agent.db, telemetry=False)
+        workflow = Workflow(id="review", steps=steps, db=agent.db, telemetry=False)
+        app = AgentOS(workflows=[workflow], telemetry=False).get_app()
+        self._client = AsyncClient(transport=ASGITransport(app), base_url="http://localhost")
+        self._runs = f"/workflows/{workflow.id}/runs"
 
     async def close(self) -> None:
         await self._members.close()
 
     async def send(self, thread: str, text: str) -> Outcome:
-        return _outcome(await self._workflow.deep_copy().arun(text, session_id=thread))
+        return await self._post(self._runs, thread, message=text)
 
     async def decide(self, thread: str, decisions: Sequence[Decision]) -> Outcome:
-        workflow, (decision,) = self._workflow.deep_copy(), decisions
-        run: Any = await workflow.aget_run_output(str(decision.request), thread)
-        if run is None or decision.kind not in ("approve", "reject"):
+        (decision,) = decisions
+        path = f"{self._runs}/{decision.request}"
+        stored = await self._client.get(path, params={"session_id": thread})
+        if stored.is_error or decision.kind not in ("approve", "reject"):
             raise Refused("a decision confirms or rejects the output of a stored run")
-        for step in run.steps_requiring_output_review:
-            step.confirm() if decision.kind == "approve" else step.reject()
-        return _outcome(await workflow.acontinue_run(run, session_id=thread))
+        answer = {"confirmed": decision.kind == "approve"}
+        steps = [step | answer for step in stored.json().get("step_requirements") or ()]
+        return await self._post(f"{path}/continue", thread, step_requirements=json.dumps(steps))
 
-
-def _outcome(run: Any) -> Outcome:
-    drafts = [_draft(step.step_output.content) for step in run.steps_requiring_output_review]
-    requests = [Request(run.run_id, draft["tool"], draft["args"]) for draft in drafts]
-    return Paused(requests) if requests else Finished(str(run.content or ""))
+    async def _post(self, path: str, thread: str, **form: str) -> Outcome:
+        reply = await self._client.post(path, data=form | {"session_id": thread, "stream": "false"})
+        run = reply.raise_for_status().json()
+        if run["status"] == "ERROR":
+            raise RuntimeError(run.get("content"))
+        if run["status"] != "PAUSED":
+            return Finished(str(run.get("content") or ""))
+        draft = _draft(run["step_requirements"][-1]["step_output"]["content"])
+        return Paused([Request(run["run_id"], draft["tool"], draft["args"])])
 
 
 def build(setup: Setup) -> Recipe:
