@@ -10,5 +10,5 @@ from typing import Any
 
 def rerun_on_resume(agent: Any) -> None:
     agent.rerun_on_resume = True
-    for each in agent.sub_agents:
+    for each in getattr(agent, "sub_agents", ()):  # A Workflow has none.
         rerun_on_resume(each)

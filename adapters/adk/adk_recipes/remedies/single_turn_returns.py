@@ -14,5 +14,5 @@ from google.adk.agents import LlmAgent
 def single_turn_returns(agent: Any) -> None:
     if isinstance(agent, LlmAgent) and agent.mode == "single_turn":
         agent.disallow_transfer_to_parent = agent.disallow_transfer_to_peers = True
-    for each in agent.sub_agents:
+    for each in getattr(agent, "sub_agents", ()):  # A Workflow has none.
         single_turn_returns(each)

@@ -22,6 +22,7 @@ class AnswerRefused(ValueError):
 
 def waiting(events: list[Event]) -> set[str]:
     """The ids of the open requests. A new message or a rewind closes those before it."""
+    events = [event for event in events if not event.actions.compaction]  # A summary closes none.
     last = [event for event in events if event.invocation_id == events[-1].invocation_id]
     answered = {r.id for e in last if e.author == "user" for r in e.get_function_responses()}
     asked = {c.id for e in last for c in e.get_function_calls() if c.name == CONFIRMATION}
