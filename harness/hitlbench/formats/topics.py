@@ -77,7 +77,11 @@ TOPICS: dict[TopicName, Topic] = {
         "A failed request to the model, or a failed tool, is retried",
         (*_BASIC, "tool-fails-then-retry", "second-click-after-provider-error"),
     ),
-    "summarising": Topic("Older messages are replaced by a summary", _HISTORY),
+    "summarising": Topic(
+        "Older messages are replaced by a summary",
+        # That one compares two runs word for word, and a summary may quote a run's random ids.
+        tuple(name for name in _HISTORY if name != "same-conversation"),
+    ),
     "trimming": Topic("Older messages are left out", _HISTORY),
     "stored-history": Topic("The history is kept apart from the paused run", _HISTORY),
     "long-running": Topic("A resumable run has a long-running tool", _BASIC),
