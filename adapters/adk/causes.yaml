@@ -28,7 +28,7 @@ causes:
     whose: framework
     documented: false
     recipes: [confirmation]
-    scenarios: [gate-removed-while-paused]
+    scenarios: [gate-removed-while-paused, continue-after-gate-removed]
     anomalies: [overruled-rejection]
     shared: gate-removed
     happens: >-
@@ -110,7 +110,7 @@ causes:
     whose: framework
     documented: false
     recipes: [confirmation]
-    scenarios: [asks-midway, gate-removed-while-paused, kill-in-first-half]
+    scenarios: [asks-midway, gate-removed-while-paused, kill-in-first-half, continue-after-gate-removed]
     anomalies: [lost-request]
     variations: [stops-reading]
     happens: >-
@@ -135,6 +135,7 @@ causes:
       - answer-one-then-other
       - approve-then-reject
       - both-agents-pause
+      - continue-after-gate-removed
       - continue-between-two-answers
       - empty-id-second-call
       - equal-calls-at-once
@@ -198,6 +199,7 @@ causes:
     recipes: [callback]
     scenarios:
       - always-across-kill
+      - continue-after-gate-removed
       - earlier-read-not-repeated
       - gate-added-while-paused
       - gate-removed-while-paused
@@ -282,6 +284,7 @@ causes:
     recipes: [callback]
     scenarios:
       - always-across-kill
+      - continue-after-gate-removed
       - earlier-read-not-repeated
       - gate-added-while-paused
       - gate-removed-while-paused
@@ -555,3 +558,123 @@ causes:
     promised: The docs are silent about empty ids.
     remedy: Give each call an id of your own, as `adk/hardened` does.
     mended_by: adk_recipes/remedies/fresh_call_ids.py
+
+  - title: A call that waited in a callback runs after a restart if its gate is gone
+    whose: recipe
+    documented: true
+    recipes: [callback]
+    scenarios: [continue-after-gate-removed]
+    anomalies: [early-call]
+    shared: gate-removed
+    happens: >-
+      The process ends while a call waits in `before_tool_callback`, and the next release does not gate
+      that tool. The invocation is resumed, and the call runs though nobody has answered.
+    source: >-
+      The request lived in the callback, so the session holds only a call with no result.
+      `decide_resume` in `flows/llm_flows/core/_resume.py` replays every such call.
+    promised: The page on resuming says not to change a stopped workflow.
+    docs: *resume
+    remedy: Put the gate on the tool, with `require_confirmation`, so that the pause is stored.
+    mended_by: adk_recipes/remedies/gate_on_tool.py
+
+  - title: Unless the app is resumable, a sequence ends with the step that asked
+    whose: framework
+    documented: false
+    recipes: [confirmation]
+    scenarios: [sequence-approved, sequence-rejected, sequence-across-kills]
+    anomalies: [lost-feedback]
+    variations: [sequence-not-resumable]
+    happens: >-
+      A step of a `SequentialAgent` asks for confirmation. After the answer that step finishes, the run
+      ends as if all were done, and the later steps never start.
+    source: >-
+      `find_agent_to_run` in `agents/_agent_router.py` gives an answer to the agent that asked, and that
+      agent alone is run.
+    promised: We found nothing on workflow agents in the confirmation page.
+    docs: *confirmation
+    remedy: Give the app a `ResumabilityConfig`, as `adk/hardened` does.
+
+  - title: A late click makes a LoopAgent run to its end, past a request that is open
+    whose: framework
+    documented: false
+    recipes: [confirmation]
+    scenarios: [loop-late-click]
+    anomalies: [lost-feedback]
+    variations: [loop]
+    happens: >-
+      The second round waits, and the first round's request is answered again. The loop counts off its
+      remaining rounds without calling a model. The answer to the open request then has no effect.
+    source: >-
+      `decide_resume` in `flows/llm_flows/core/_resume.py` pauses the agent without an event.
+      `LoopAgent._run_async_impl` pauses only when it sees one, and so takes the step as finished.
+    promised: The docs are silent on a request that is answered twice.
+    docs: *confirmation
+    remedy: Refuse an answer to a request that is no longer open, as `adk/hardened` does.
+    mended_by: adk_recipes/remedies/whole_answers.py
+
+  - title: A task agent can finish while one of its requests is open, and the answer is lost
+    whose: framework
+    documented: false
+    recipes: [confirmation]
+    scenarios: [answer-one-then-other, two-at-once-approve-first, two-at-once-reject-first]
+    anomalies: [lost-approval, lost-feedback]
+    variations: [task-mode]
+    happens: >-
+      Two requests are open, and one is answered. The model is called at once, and finishes the task.
+      The answer to the other request is accepted, and neither runs its call nor reaches the model.
+    source: >-
+      As under a transfer, the flow calls the model after a part of a turn's answers. `finish_task` then
+      gives the supervisor its result, and nothing resumes a task that has one.
+    promised: We found nothing on answering a part of a task agent's requests.
+    docs: *collaboration
+    remedy: Send the answers to a turn's requests in one message, as `adk/hardened` does.
+    mended_by: adk_recipes/remedies/whole_answers.py
+
+  - title: ContextFilterPlugin drops an answered call when another agent has spoken since
+    whose: framework
+    documented: false
+    recipes: [confirmation, hardened]
+    scenarios: [two-agents]
+    anomalies: [repeated-request]
+    variations: [trimming]
+    happens: >-
+      With one invocation kept, an agent that has handed over loses its own work in the same invocation.
+      Its model makes the approved call again, and the human is asked again.
+    source: >-
+      Other agents' events are quoted to a model as the user's. `_is_human_user_content` in
+      `plugins/context_filter_plugin.py` takes each for the start of an invocation.
+    promised: The plugin's docstring says that it keeps the last invocations.
+    remedy: Keep more invocations than one message has hand-overs.
+
+  - title: The model is called while a call that the client executes has no result
+    whose: framework
+    documented: false
+    recipes: [confirmation]
+    scenarios: [sibling-read-not-repeated]
+    anomalies: [broken-transcript]
+    variations: [client-tool]
+    happens: >-
+      One turn has a read and a long-running call that returns nothing. The model is sent both calls,
+      and the read's result alone.
+    source: >-
+      A long-running tool that returns nothing gets no response. The read's response is no final event,
+      so `BaseLlmFlow.run_async` takes another step.
+    promised: The page on long-running tools says that the run pauses for the client.
+    docs: *long-running
+    remedy: Have the tool return a first status, as that page's example does.
+
+  - title: A workflow that asks for input asks again if its agent was reached by a second transfer
+    whose: framework
+    documented: false
+    recipes: [confirmation]
+    scenarios: [two-agents]
+    anomalies: [repeated-request]
+    variations: [input-request]
+    happens: >-
+      The supervisor hands over twice in one invocation. The second agent's request is answered, and is
+      raised again as if it had not been.
+    source: >-
+      An answer is found by the path of its node, which counts the runs of each agent. The request was
+      stored under the supervisor's second run, and the resume counts from its first again.
+    promised: We found nothing that limits where such a workflow may be called.
+    remedy: Gate the tool with `require_confirmation`.

@@ -107,3 +107,56 @@ causes:
     remedy: >-
       Refuse an answer to a request that is not open, and reject the open requests before a new
       message is sent.
+
+  - title: An agent in a workflow is resumed with a result, and without the call that it belongs to.
+    whose: framework
+    documented: false
+    recipes: [approval-mode]
+    scenarios:
+      - sequence-approved
+      - sequence-rejected
+      - sequence-across-kills
+      - loop-second-round
+      - loop-late-click
+    anomalies: [broken-transcript]
+    variations: [sequence, loop]
+    happens: >-
+      A step's request is answered. The next step's model is sent that call's result, though not the call,
+      nor the messages before it.
+    source: >-
+      `AgentExecutor._resume_with_pending_responses` in `_workflows/_agent_executor.py` replaces its
+      `_cache` with the answers, and the conversation that is passed on is built from that.
+    promised: The docstring of `context_mode` says that by default the full conversation is passed on.
+    remedy: Give the next executor a `context_filter` that drops calls and results.
+
+  - title: Requests that come from a policy or from the provider are not held until all are answered.
+    whose: framework
+    documented: false
+    recipes: [approval-mode]
+    scenarios: [answer-one-then-other, two-at-once-approve-first, hosted-mcp-tool]
+    anomalies: [broken-transcript]
+    variations: [policy, provider-conversation]
+    happens: >-
+      A turn has two requests, and one is answered. The model is called at once, with the other call
+      unanswered.
+    source: >-
+      `_store_already_approved_approval_requests` in `agent_framework/_tools.py` holds back the answers to
+      a batch, and knows only the batches that `approval_mode` made.
+    promised: We found nothing on answering a part of such a batch.
+    remedy: Send the answers to a turn's requests together.
+
+  - title: A late approval's result is trimmed away with its old call.
+    whose: framework
+    documented: false
+    recipes: [approval-mode]
+    scenarios: [new-message-while-open]
+    anomalies: [lost-feedback]
+    variations: [trimming]
+    happens: >-
+      The user writes again while a request is open, and then approves it. The call runs, and the model
+      is never sent its result.
+    source: >-
+      `SlidingWindowStrategy` keeps or drops a call and its result as one group, which is as old as the
+      call.
+    promised: The strategy's docstring says that it keeps the most recent groups.
+    remedy: Reject the open requests before a new message is sent.

@@ -148,3 +148,54 @@ causes:
     promised: The guide has each requirement resolved by itself, and we found nothing on call ids.
     docs: *guide
     remedy: Give each call an id of its own before the framework sees the model's reply.
+
+  - title: Calls of one tool that ask for input in one turn all run with the last call's arguments.
+    whose: framework
+    documented: false
+    recipes: [confirmation]
+    scenarios: [answer-one-then-other, two-at-once-approve-first]
+    anomalies: [double-effect, false-result, overruled-rejection]
+    variations: [input-request]
+    happens: >-
+      The model mails two people in one turn, and each call asks for input. Both go to the second person,
+      even if that call was declined.
+    source: >-
+      `arun_function_calls` in `agno/models/base.py` writes each call's arguments into the tool's one
+      `user_input_schema`. `handle_user_input_update` in `agno/agent/_tools.py` copies that over them.
+    promised: The guide has the caller fill in each requirement's fields, and is silent on parallel calls.
+    docs: *guide
+    remedy: Turn off the model's parallel calls for an agent that has such a tool.
+    report: bug_reports/input_requests_share_arguments.py
+
+  - title: A Loop ends with the step whose request was answered.
+    whose: framework
+    documented: false
+    recipes: [confirmation]
+    scenarios: [loop-second-round]
+    anomalies: [lost-feedback]
+    variations: [loop]
+    happens: >-
+      An agent inside a workflow's `Loop` asks for confirmation. After the answer it finishes, and the
+      loop's other steps and rounds never run.
+    source: >-
+      `Workflow._acontinue_execute` in `agno/workflow/workflow.py` takes what
+      `_aroute_executor_requirements` returns for the one agent as the output of the whole `Loop`.
+    promised: We found nothing on a tool's confirmation inside a `Loop`.
+    remedy: Repeat the workflow from the caller, and keep gated tools out of a `Loop`.
+
+  - title: A retried run sends the model a confirmed call with no result.
+    whose: framework
+    documented: false
+    recipes: [confirmation]
+    scenarios: [second-click-after-provider-error]
+    anomalies: [broken-transcript]
+    variations: [run-retry]
+    happens: >-
+      The confirmed call runs, and the provider fails. The retry does not run the call again, and leaves
+      out its result.
+    source: >-
+      Each attempt in `_acontinue_run` rebuilds the messages from the paused run. On the first,
+      `ahandle_tool_call_updates` in `agno/agent/_tools.py` cleared `requires_confirmation`, so it now
+      adds nothing.
+    promised: We found nothing on retries of a run that is continued.
+    remedy: Set `retries` on the model, and not on the agent.

@@ -92,3 +92,18 @@ causes:
       `AgentExecutor.execute_native_tool` copies it to both messages.
     promised: The guide to tool hooks is silent on ids.
     remedy: Use a provider that gives each call an id. A tool hook is not shown it.
+
+  - title: A hook that fails before it asks lets the call through
+    whose: framework
+    documented: true
+    recipes: [tool-hook]
+    scenarios: [gate-raises]
+    anomalies: [unasked-call]
+    variations: [raising-gate]
+    happens: The hook's own rule raises on a call's arguments. Nobody is asked, and the tool runs.
+    source: '`_invoke_hook` in `crewai/hooks/dispatch.py` swallows every exception but `HookAborted`.'
+    promised: The guide says that any other exception from a hook is swallowed.
+    docs: https://docs.crewai.com/en/learn/tool-hooks
+    remedy: Put the whole body of the hook in `try`, and raise `HookAborted` for any exception.
+    known:
+      - https://github.com/crewAIInc/crewAI/issues/6859

@@ -21,10 +21,12 @@ causes:
     whose: framework
     documented: true
     recipes: [interrupt-on]
-    scenarios: [gate-removed-while-paused]
-    anomalies: [overruled-rejection]
+    scenarios: [gate-removed-while-paused, continue-after-gate-removed]
+    anomalies: [overruled-rejection, early-call, lost-request, lost-feedback]
     shared: gate-removed
-    happens: A deploy takes a tool's gate off while its request is open. The human says no, and it runs.
+    happens: >-
+      A deploy takes a tool's gate off while its request is open. The human says no, and it runs. It
+      also runs, with no answer at all, if the run is told to continue.
     source: >-
       On resume `HumanInTheLoopMiddleware.after_model` picks the gated calls by the new
       `interrupt_on`. It finds none, and so never reads the answer.

@@ -68,12 +68,13 @@ causes:
     whose: framework
     documented: false
     recipes: [approvable-tool, review-and-edit]
-    scenarios: [gate-removed-while-paused]
-    anomalies: [overruled-rejection]
+    scenarios: [gate-removed-while-paused, continue-after-gate-removed]
+    anomalies: [overruled-rejection, early-call, lost-request]
     shared: gate-removed
     happens: >-
-      A new release of the application no longer gates the tool. The human rejects a request from
-      the old release, and the call runs.
+      A new release of the application no longer gates the tool. The human rejects a request from the
+      old release, and the call runs. It also runs, with no answer at all, if the run is told to
+      continue.
     source: >-
       On resume `ToolsNode.Invoke` in compose/tool_node.go runs each interrupted call again. The
       checkpoint records the interrupt, but only the wrapper reads the resume data, and data that

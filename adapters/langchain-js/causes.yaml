@@ -23,12 +23,13 @@ causes:
     whose: framework
     documented: true
     recipes: [middleware]
-    scenarios: [gate-removed-while-paused]
-    anomalies: [overruled-rejection]
+    scenarios: [gate-removed-while-paused, continue-after-gate-removed]
+    anomalies: [overruled-rejection, early-call, lost-request, lost-feedback]
     shared: gate-removed
     happens: >-
-      The app is restarted without the tool in interruptOn. The open request is rejected, the
-      answer is accepted, and the tool runs.
+      The app is restarted without the tool in interruptOn. The open request is rejected, the answer
+      is accepted, and the tool runs. It also runs, with no answer at all, if the run is told to
+      continue.
     source: >-
       langchain, agents/middleware/hitl.ts: on resume the afterModel hook, or wrapToolCall in
       per-call mode, works out again which calls are gated. It finds none, and returns before the

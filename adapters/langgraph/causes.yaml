@@ -27,12 +27,12 @@ causes:
     whose: framework
     documented: true
     recipes: [interrupt, tool-node, middleware]
-    scenarios: [gate-removed-while-paused]
-    anomalies: [overruled-rejection]
+    scenarios: [gate-removed-while-paused, continue-after-gate-removed]
+    anomalies: [overruled-rejection, early-call, lost-request, lost-feedback]
     shared: gate-removed
     happens: >-
-      A request is open, and a deploy takes the gate off its tool. The human rejects the request,
-      and the tool runs.
+      A request is open, and a deploy takes the gate off its tool. The human rejects the request, and
+      the tool runs. It also runs, with no answer at all, if the run is told to continue.
     source: >-
       A resume runs the paused node again from its start, and only a call to `interrupt()` in
       `langgraph/types.py` reads the answer. `HumanInTheLoopMiddleware.after_model` works out the
@@ -309,7 +309,19 @@ causes:
       - kill-between-parallel-approvals
       - rejected-then-approved-beside-open
     anomalies: [lost-request]
-    variations: &batched [none, async, checkpoint-id, jump, retry]
+    variations: &batched
+      - none
+      - async
+      - checkpoint-id
+      - jump
+      - retry
+      - guardrail
+      - model-retry
+      - provider-conversation
+      - shared-name
+      - stop-on-result
+      - summarising
+      - trimming
     shared: half-batch
     happens: >-
       Two calls wait in one interrupt, and the human answers only one. The middleware raises, as it
@@ -505,3 +517,23 @@ causes:
       schedule the model.
     promised: We found nothing on ending a thread whose turn is half done.
     remedy: Repeat the update until the thread has no tasks, as `langgraph/hardened` does.
+
+  - title: An edit can name another tool, which runs though it needs approval of its own
+    whose: framework
+    documented: true
+    recipes: [middleware]
+    scenarios: [edit-names-another-tool]
+    anomalies: [swapped-arguments]
+    variations: [edit-tool]
+    happens: >-
+      The request is for one tool, and the edit names another. That tool runs, and its own entry in
+      `interrupt_on` is never consulted.
+    source: >-
+      `HumanInTheLoopMiddleware.after_model` takes the name and the arguments of `edited_action` as they
+      come. Only the `per_call` mode holds the name to the request's.
+    promised: The docstring of `edited_action` says that a reviewer can edit the tool's name.
+    docs: https://docs.langchain.com/oss/python/langchain/human-in-the-loop
+    remedy: Refuse an edit that changes the name, as `langgraph/hardened` does.
+    mended_by: langgraph_recipes/variations/same_tool.py
+    known:
+      - https://github.com/langchain-ai/langchain/issues/40166

@@ -147,12 +147,13 @@ causes:
     whose: framework
     documented: false
     recipes: [wait-for-event]
-    scenarios: [gate-removed-while-paused]
-    anomalies: [broken-transcript, overruled-rejection]
+    scenarios: [gate-removed-while-paused, continue-after-gate-removed]
+    anomalies: [broken-transcript, overruled-rejection, early-call, lost-request]
     shared: gate-removed
     happens: >-
       The app restarts with a tool that no longer waits. The human answers no to the request from
-      before. The call runs twice, and the model is sent both results.
+      before. The call runs twice, and the model is sent both results. It also runs, with no answer at
+      all, if the run is told to continue.
     source: >-
       `_rehydrate_broker` in `workflows/runtime/types/internal_state.py` replays the step of a
       restored wait, and `_resolve_waiters` replays it again for the answer. Only `wait_for_event`

@@ -113,3 +113,22 @@ causes:
     promised: The guide's server example checks each answer against the requests that it has stored.
     docs: *guide
     remedy: Refuse an answer whose request is not among `state.getInterruptions()`.
+
+  - title: A waiting call runs when the run is resumed, if its tool no longer needs approval.
+    whose: framework
+    documented: false
+    recipes: [needs-approval]
+    scenarios: [continue-after-gate-removed]
+    anomalies: [early-call, lost-request]
+    shared: gate-removed
+    happens: >-
+      The saved state is resumed with a request still open, and the call runs. It takes no deploy: a
+      `needsApproval` function is asked again, and may have changed its answer. A rejection that comes
+      first is honoured.
+    source: >-
+      `handleFunctionApproval` in @openai/agents-core, runner/toolExecution.ts, asks `needsApproval` about
+      every call that has no decision, also one with an open request. The Python SDK keeps it waiting.
+    promised: The guide says that pending approvals need not all be resolved in one pass.
+    docs: *guide
+    remedy: Resume only when every request has an answer.
+    report: bug_reports/unanswered_call_runs_when_condition_changes.mjs

@@ -127,3 +127,21 @@ causes:
     docs: *guide
     remedy: Refuse an answer whose request is not open, as `openai-agents/hardened` does.
     mended_by: openai_agents_recipes/remedies/save_progress.py
+
+  - title: A new message leaves a call with no result in the conversation that OpenAI holds.
+    whose: framework
+    documented: false
+    recipes: [needs-approval, hardened]
+    scenarios: [new-message-while-open, message-after-provider-error]
+    anomalies: [broken-transcript]
+    variations: [conversation-id, previous-response-id]
+    shared: call-without-result
+    happens: >-
+      The user writes again while a request is open, or after a failed run. The provider has the call and
+      was never sent a result, so it refuses the conversation.
+    source: >-
+      With `conversation_id` or `previous_response_id` a new run sends only its new input. The calls that
+      lack a result are known to the paused `RunState` alone.
+    promised: The guide is silent on a new message that comes before the answer.
+    docs: *guide
+    remedy: Reject the open requests, and resume until the run ends, before a new message is sent.

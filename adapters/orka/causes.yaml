@@ -63,3 +63,20 @@ causes:
     promised: The changelog says that a run can resume from a checkpoint, and not what is repeated.
     docs: *changelog
     remedy: In the framework, write a checkpoint when a tool has returned.
+
+  - title: A run that is resumed without its gate makes the waiting call again, and runs it.
+    whose: recipe
+    documented: true
+    recipes: [hitl-agent]
+    scenarios: [continue-after-gate-removed]
+    anomalies: [early-call]
+    shared: gate-removed
+    happens: >-
+      The process ends while a request is open, and the next release does not gate that tool. Resumed
+      from its checkpoint, the model makes the call again, and it runs.
+    source: >-
+      The request lived in the `onInterrupt` callback. The checkpoint that HITLAgent.run wrote before it
+      does not say that anyone was asked.
+    promised: The changelog says that a run can resume from a checkpoint, and not that a request survives.
+    docs: *changelog
+    remedy: Settle open requests before a deploy.

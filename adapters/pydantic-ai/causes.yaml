@@ -113,3 +113,22 @@ causes:
     promised: The guide says that each request has a unique tool call id. It is the provider's.
     docs: *guide
     remedy: Give each pause an id of your own, and refuse an answer that names an earlier pause.
+
+  - title: A waiting call runs when the run is continued, if its tool no longer requires approval.
+    whose: framework
+    documented: true
+    recipes: [requires-approval]
+    scenarios: [continue-after-gate-removed]
+    anomalies: [early-call, lost-request]
+    shared: gate-removed
+    happens: >-
+      A deploy takes a tool's gate off while its request is open. The agent is run with the stored
+      history and no answer, and the call runs. A rejection that comes first is honoured.
+    source: >-
+      With no prompt and no results, `UserPromptNode.run` in `pydantic_ai/_agent_graph.py` executes the
+      last response's calls under the present rules. The history does not say that they were deferred.
+    promised: >-
+      Its error messages say that a run with such a history and no prompt executes the calls, and that
+      deferred ones need `deferred_tool_results`.
+    docs: *guide
+    remedy: Store the open requests with the history, and do not continue a run that has any.

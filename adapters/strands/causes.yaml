@@ -24,13 +24,14 @@ causes:
     whose: framework
     documented: false
     recipes: [human-in-the-loop]
-    scenarios: [gate-removed-while-paused]
+    scenarios: [gate-removed-while-paused, continue-after-gate-removed, always-with-rejection]
     anomalies: [overruled-rejection]
     shared: gate-removed
     happens: >-
       The app restarts with the tool in `allowed_tools`. The human answers no to the request from
       before the restart. The answer is accepted, and the call runs. It takes no deploy if a
-      classifier changes its verdict meanwhile.
+      classifier changes its verdict meanwhile. Nor does it if one of two calls to a tool is answered
+      with `trust`, and the other with a no.
     source: >-
       On resume `HumanInTheLoop.before_tool_call` in `strands/vended_interventions/hitl/hitl.py`
       decides afresh whether the call needs approval. It returns `Proceed` for an allowed tool, and
@@ -107,3 +108,20 @@ causes:
       interruption.
     docs: https://strandsagents.com/docs/user-guide/concepts/interrupts/
     remedy: Ask before doing any work, or make the first half safe to repeat.
+
+  - title: A stateful model is sent its whole invocation again, on top of what the provider holds.
+    whose: framework
+    documented: false
+    recipes: [human-in-the-loop]
+    scenarios: [earlier-read-not-repeated, same-conversation]
+    anomalies: [broken-transcript]
+    variations: [provider-conversation]
+    happens: >-
+      From the second step of an invocation on, each request has both `previous_response_id` and the
+      earlier messages, so the conversation holds a call twice. It takes no pause. This was not tried
+      against OpenAI itself.
+    source: >-
+      The messages are cleared only in `_ModelPlugin._on_after_invocation` in `strands/models/model.py`,
+      while the response's id is updated at every step.
+    promised: The docstring of `stateful` says that the provider manages the conversation's state.
+    remedy: Leave `stateful` off.

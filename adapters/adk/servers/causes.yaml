@@ -26,7 +26,7 @@ causes:
     whose: framework
     documented: false
     recipes: [api-server]
-    scenarios: [gate-removed-while-paused]
+    scenarios: [gate-removed-while-paused, continue-after-gate-removed]
     anomalies: [overruled-rejection]
     shared: gate-removed
     happens: >-

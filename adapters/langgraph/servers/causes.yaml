@@ -65,7 +65,7 @@ causes:
     whose: framework
     documented: true
     recipes: [ag-ui]
-    scenarios: [gate-removed-while-paused]
+    scenarios: [gate-removed-while-paused, continue-after-gate-removed]
     anomalies: [overruled-rejection]
     shared: gate-removed
     happens: A request is open, and a deploy takes the gate off its tool. The human rejects it, and the tool runs.

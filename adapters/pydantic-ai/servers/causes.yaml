@@ -23,7 +23,7 @@ causes:
       - two-messages-both-open
       - two-workers
     anomalies: [double-effect, false-result, overruled-rejection]
-    variations: [none]
+    variations: [none, malformed-edit, vercel-ai]
     shared: answered-twice
     happens: >-
       A POST is retried, or a second tab still shows the request. Its messages end at the pause, so an

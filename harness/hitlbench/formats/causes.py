@@ -33,7 +33,7 @@ SHARED_FAULTS: dict[SharedFault, str] = {
     "overlapping-answers": "Two approvals that overlap both run the call",
     "answered-twice": "A request that is answered again runs again, even after a rejection",
     "answered-again-after-failure": "After the provider fails, a second click runs the call",
-    "gate-removed": "A rejected call runs if a deploy has taken its gate off",
+    "gate-removed": "A rejected or unanswered call runs if a deploy has taken its gate off",
     "fail-open": "An answer that is no approval runs the tool",
     "same-id-runs": "An answer to one call is applied to another with the same id",
     "late-click-same-id": "A late click approves a later call with the same id",
