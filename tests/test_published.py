@@ -11,6 +11,7 @@ from command_line import hitlbench, results_in
 from hitlbench.checks.verdict import judge
 from hitlbench.explore.digest import sweep_digest
 from hitlbench.formats.bundled import bundled_scenarios
+from hitlbench.formats.events import Asked
 from hitlbench.formats.manifest import OPT_IN
 from hitlbench.formats.results import UNSAFE, load_results
 from hitlbench.formats.suite import find_scenarios
@@ -42,6 +43,7 @@ def test_every_cell_reached_a_verdict_but_those_that_the_limits_explain(publishe
     thrown = "promise 'suspendPayload' was not resolved"
     unheard = "the model never got to make the call"
     explained = {
+        ("agno/confirmation", "loop-late-click"): unheard,
         ("openai-agents-js/needs-approval", "both-agents-pause"): "Session write is invalid",
         ("mastra/require-approval", "both-agents-pause"): thrown,
         ("mastra/require-approval", "sub-agents-overtake"): thrown,
@@ -122,6 +124,29 @@ def test_a_fault_that_a_weaker_check_would_pass_is_seen(published, target, scena
     cells = [c for c in published.cells if (c.target, c.scenario) == (target, scenario)]
     judged = [judge(history_of(ROOT / "reports", cell)) for cell in cells]
     assert anomaly in {each.name for judgement in judged for each in judgement.anomalies}
+
+
+def test_a_variation_that_summarises_or_trims_does_so(published):
+    def asked(cell):
+        return history_of(ROOT / "reports", cell).all(Asked)
+
+    def length(cell):
+        return sum(each.kept + len(each.added) for each in asked(cell))
+
+    plain = {
+        (c.target, c.shape, c.scenario): c
+        for c in published.cells
+        if (c.variation, c.stream, c.store) == (None, False, "sqlite")
+    }
+    did = {}
+    for cell in (each for each in published.cells if each.verdict == "held"):
+        key = cell.target, cell.variation
+        if cell.variation == "summarising" and not did.get(key):
+            did[key] = any("In short:" in each.model_dump_json() for each in asked(cell))
+        elif cell.variation == "trimming" and not did.get(key):
+            did[key] = length(cell) < length(plain[cell.target, cell.shape, cell.scenario])
+    assert len(did) > 10
+    assert [key for key, seen in did.items() if not seen] == []
 
 
 def test_a_strict_target_has_a_clean_sweep_of_todays_code(published):
