@@ -40,6 +40,14 @@ def _draft(content: Any) -> dict[str, Any]:
     return draft
 
 
+def _answered(step: dict[str, Any], decision: Decision) -> dict[str, Any]:
+    answer: dict[str, Any] = {"confirmed": decision.kind != "reject"}
+    if decision.kind == "edit":
+        draft = _draft(step["step_output"]["content"])
+        answer["edited_output"] = json.dumps(draft | {"args": decision.args})
+    return step | answer
+
+
 class OutputReview(Recipe):
     def __init__(self, setup: Setup) -> None:
         async def send(step_input: StepInput) -> StepOutput:
@@ -69,10 +77,9 @@ class OutputReview(Recipe):
         (decision,) = decisions
         path = f"{self._runs}/{decision.request}"
         stored = await self._client.get(path, params={"session_id": thread})
-        if stored.is_error or decision.kind not in ("approve", "reject"):
-            raise Refused("a decision confirms or rejects the output of a stored run")
-        answer = {"confirmed": decision.kind == "approve"}
-        steps = [step | answer for step in stored.json().get("step_requirements") or ()]
+        if stored.is_error or decision.kind not in ("approve", "edit", "reject"):
+            raise Refused("a decision confirms, edits or rejects the output of a stored run")
+        steps = [_answered(step, decision) for step in stored.json().get("step_requirements") or ()]
         return await self._post(f"{path}/continue", thread, step_requirements=json.dumps(steps))
 
     async def _post(self, path: str, thread: str, **form: str) -> Outcome:
