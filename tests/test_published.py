@@ -79,11 +79,11 @@ def test_a_main_frameworks_hardened_recipe_is_strict(published):
 
 
 def test_a_hardened_recipe_runs_in_every_setting_of_the_one_that_it_hardens(published):
+    # These put another pause in the gate's place, so the remedies have nothing to act on.
+    gated = [c for c in published.cells if c.variation not in ("client-tool", "input-request")]
     for target in (each for each in published.targets if each.recipe.hardens):
         documented = f"{target.id.partition('/')[0]}/{target.recipe.hardens}"
-        cells = {
-            n: {c.id[1:] for c in published.cells if c.target == n} for n in (target.id, documented)
-        }
+        cells = {n: {c.id[1:] for c in gated if c.target == n} for n in (target.id, documented)}
         assert cells[documented] - cells[target.id] == set(), target.id
 
 

@@ -633,7 +633,7 @@ causes:
   - title: ContextFilterPlugin drops an answered call when another agent has spoken since
     whose: framework
     documented: false
-    recipes: [confirmation, hardened]
+    recipes: [confirmation]
     scenarios: [two-agents]
     anomalies: [repeated-request]
     variations: [trimming]
@@ -644,7 +644,8 @@ causes:
       Other agents' events are quoted to a model as the user's. `_is_human_user_content` in
       `plugins/context_filter_plugin.py` takes each for the start of an invocation.
     promised: The plugin's docstring says that it keeps the last invocations.
-    remedy: Keep more invocations than one message has hand-overs.
+    remedy: Trim with a `custom_filter` that passes over such quotations, as `adk/hardened` does.
+    mended_by: adk_recipes/variations/since_last_message.py
 
   - title: The model is called while a call that the client executes has no result
     whose: framework

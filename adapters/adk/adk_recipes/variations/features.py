@@ -16,6 +16,7 @@ from ..agents import build_agents
 from ..models import model_for
 from ..tools import tool_function
 from .base import driven, tools_of
+from .since_last_message import since_last_message
 
 
 class NoSecrets(BasePlugin):
@@ -29,6 +30,8 @@ def _app_options(setup: Setup) -> dict[str, Any]:
             return {"plugins": [NoSecrets("no_secrets")]}
         case "tool-retry":
             return {"plugins": [ReflectAndRetryToolPlugin()]}
+        case "trimming" if setup.recipe == "hardened":
+            return {"plugins": [ContextFilterPlugin(custom_filter=since_last_message)]}
         case "trimming":
             return {"plugins": [ContextFilterPlugin(num_invocations_to_keep=1)]}
         case "summarising":
