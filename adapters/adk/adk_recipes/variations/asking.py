@@ -25,7 +25,8 @@ def _asking_for_arguments(setup: Setup, tool: Tool) -> Workflow:
     """A workflow as a tool. Its first node asks, and the answer is the input of its second."""
 
     async def ask(node_input: dict[str, Any]) -> AsyncGenerator[RequestInput, None]:
-        yield RequestInput(payload={"name": tool.name, "args": node_input})
+        shown = {"name": tool.name, "args": node_input}
+        yield RequestInput(payload=shown, message=None, response_schema=None)
 
     async def act(ctx: Context, node_input: dict[str, Any]) -> str:
         if "args" not in node_input:

@@ -26,7 +26,7 @@ class Workflows(Recipe):
         await self.pending(thread)
         responses = {str(d.request): answer(d, self._shown.get(d.request)) for d in decisions}
         latest = await self._storage.get_latest(workflow_name=thread)
-        restored = latest and latest.checkpoint_id
+        restored = latest.checkpoint_id if latest else None
         result = await self._workflow(thread).run(responses=responses, checkpoint_id=restored)
         return await self._outcome(thread, result)
 

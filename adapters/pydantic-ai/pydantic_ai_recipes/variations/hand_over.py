@@ -8,7 +8,7 @@ import hitlbench_shim as shim
 from hitlbench_shim.variations import without_hand_overs
 
 from ..requires_approval import RequiresApproval
-from ..team import agent_for, gated_tool
+from ..team import agent_for, gated_tool  # type: ignore[attr-defined]  # It depends on the release.
 
 
 def build(setup: shim.Setup) -> shim.Recipe:
