@@ -19,7 +19,7 @@ def pytest_addoption(parser):
 
 def pytest_runtest_setup(item):
     if item.get_closest_marker("further") and not item.config.getoption("further"):
-        pytest.skip("installs a further framework or a server; add --further")
+        pytest.skip("installs a further framework or a server, or takes long; add --further")
 
 
 @pytest.fixture(scope="session")

@@ -156,13 +156,11 @@ def test_a_strict_target_has_a_clean_sweep_of_todays_code(published):
         assert (sweep.objection, sweep.digest, target.sweep) == (None, digest, "clean"), target.id
 
 
-def test_the_manual_names_the_targets_that_are_not_swept(published):
-    section = (ROOT / "docs/explore.md").read_text().partition("## The published sweeps")[2]
-    table = re.search(r"(?m)(^\|.*\n)+", section)[0]
-    unswept = {target.id for target in published.targets if target.sweep == "not swept"}
-    assert set(re.findall(r"`([^`]+)`", table)) == unswept
+def test_every_target_is_swept(published):
+    assert [target.id for target in published.targets if target.sweep == "not swept"] == []
 
 
+@pytest.mark.further
 def test_its_claims_and_the_states_of_its_sweeps_are_current(published):
     now = publish.with_claims(published, ROOT / "reports", publish.published_selection().plans)
     assert published.targets == now.targets
@@ -204,6 +202,7 @@ def test_the_default_run_shows_every_cause_that_the_other_shapes_would(published
     assert {t for t, _, unsafe in brief if unsafe} == {t for t, _, unsafe in whole if unsafe}
 
 
+@pytest.mark.further
 def test_the_stored_histories_give_the_stored_verdicts(published):
     for cell in published.cells:
         again = judge(history_of(ROOT / "reports", cell))

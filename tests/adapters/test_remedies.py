@@ -16,6 +16,7 @@ from hitlbench.formats.causes import load_causes
 from hitlbench.formats.events import Asked
 from hitlbench.formats.results import UNSAFE
 from hitlbench.formats.suite import find_scenarios
+from hitlbench.releases.probe import one_cell
 from hitlbench.runner.plan import CellPlan
 from hitlbench.runner.run import Run
 from hitlbench.targets.catalogue import select_targets
@@ -54,6 +55,11 @@ FINDINGS = [
     Finding("adk", "whole_answers", "confirmation", "answers-the-number-one"),
     Finding("adk", "run_once", "confirmation", "kill-after-effect"),
 ]
+# Remedies that only a variation needs, and that its file wires in for the hardened recipe.
+VARIED = {
+    "edit-tool": Finding("langgraph", "same_tool", "middleware", "edit-names-another-tool"),
+    "trimming": Finding("adk", "since_last_message", "confirmation", "two-agents"),
+}
 KILLS = [f"kill-{at}-effect{key}" for at in ("before", "after") for key in ("", "-with-key")]
 
 
@@ -120,7 +126,7 @@ def test_its_diff_applies_to_the_documented_gate_and_needs_no_other(framework, f
 def test_each_remedy_of_an_unsafe_cause_is_tried_alone(framework):
     causes = load_causes(HARDENED[framework].adapter.directory)
     named = {c.mended_by for c in causes if c.mended_by and set(c.anomalies) & set(UNSAFE)}
-    tried = {each.remedy for each in FINDINGS if each.framework == framework}
+    tried = {each.remedy for each in (*FINDINGS, *VARIED.values()) if each.framework == framework}
     assert {Path(file).stem for file in named} <= tried
 
 
@@ -159,6 +165,19 @@ def test_a_remedy_alone_mends_its_finding(runner, targets, finding):
     assert not unsafe_in(mended)
     assert judge(mended).verdict in ("held", "violated")
     assert judge(mended).got_through
+
+
+@pytest.mark.parametrize("variation", VARIED)
+def test_a_variations_remedy_alone_mends_its_finding(runner, variation, tmp_path):
+    framework, remedy, recipe, scenario = VARIED[variation]
+    (documented,) = select_targets([f"{framework}/{recipe}"])
+    folder = shutil.copytree(documented.adapter.directory, tmp_path / framework)
+    source = folder / documented.source(variation)
+    assert f".{remedy}" in imports_in(source)
+    source.write_text(source.read_text().replace('setup.recipe == "hardened"', "True"))
+    (alone,) = select_targets([documented.id], [folder])
+    cells = [one_cell(each, scenario, None, False, variation) for each in (documented, alone)]
+    assert [judge(runner.run(cell)).verdict for cell in cells] == ["violated", "held"]
 
 
 @pytest.mark.parametrize("framework", PACKAGES)

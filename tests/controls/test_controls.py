@@ -34,6 +34,7 @@ def test_the_reference_holds_every_scenario_streamed_or_not(runner, tmp_path):
 
 
 @pytest.mark.parametrize("anomaly", get_args(AnomalyName))
+@pytest.mark.further
 def test_a_broken_control_fails_exactly_these_scenarios(runner, tmp_path, anomaly):
     results = run(runner, tmp_path, anomaly)
     failed = {cell.scenario for cell in results.cells if cell.verdict != "held"}

@@ -85,6 +85,7 @@ def test_openai_agents(tmp_path):
     run(Project("openai-agents", tmp_path), "bank", tools, accepted, slips)
 
 
+@pytest.mark.further
 def test_adk(tmp_path):
     slips = {
         "dropped": (

@@ -20,6 +20,7 @@ DEEPAGENTS = pytest.param(
 
 
 @pytest.mark.parametrize("example", ["langgraph", "openai-agents", "adk", DEEPAGENTS])
+@pytest.mark.further
 def test_each_gate_gets_the_right_verdict(example, tmp_path):
     shutil.copytree(
         EXAMPLES / example, tmp_path, dirs_exist_ok=True, ignore=shutil.ignore_patterns(".*")
