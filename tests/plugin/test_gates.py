@@ -11,11 +11,7 @@ from plugin.example_projects import EXAMPLES, python_for, run_pytest
 
 GATES = Path(__file__).with_name("gates")
 DEEPAGENTS = pytest.param(
-    "deepagents",
-    marks=[
-        pytest.mark.further,
-        pytest.mark.skipif(sys.version_info < (3, 11), reason="needs Python 3.11"),
-    ],
+    "deepagents", marks=pytest.mark.skipif(sys.version_info < (3, 11), reason="needs Python 3.11")
 )
 
 
