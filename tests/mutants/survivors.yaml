@@ -1,10 +1,11 @@
 # Why each mutant that outlives the suite and the sweep does so.
 'send: drop with `self.shelf.lease(thread)`': A message then runs beside the running call, which is not run again. That the later save drops the message's exchange is not seen.
-'decide: only the first of `decisions`': 'Equivalent here: a gate that shows no batch is sent one decision at a time.'
 'cancel: never `(run := self._running.get(thread))`': Whether a cancel stops a tool that is running is a trait.
 'cancel: drop `run.cancel()`': Whether a cancel stops a tool that is running is a trait.
 'cancel: drop with `self.shelf.lease(thread)`': 'Equivalent here: a cancel goes to the process that holds the tool, which takes the other branch.'
 'addressee: drop `raise error(''no such request is open on this th…`': 'Equivalent: the command is turned away by another exception.'
+'addressee: always `decision.alter or decision.old_copy`': 'Equivalent: the command is turned away by another exception.'
+'lease: drop except `BlockingIOError`': 'Equivalent: the command is turned away by another exception.'
 'apply: drop `raise Refused(''that is no decision'')`': 'Equivalent: nonsense is ignored in place of being refused, and the request stays open.'
 'run: drop `save()`': Equivalent unless the process dies while it waits for the model, where there is no barrier; a later save comes before any effect.
 'run: swap `save()` and `self._running[thread] = run = asyncio.create_ta…`': 'Equivalent: nothing can run or read between the two statements.'
@@ -49,7 +50,6 @@
 'state.py: one `f''{thread}.partial''` for all threads': 'Equivalent here: a file is written and renamed with no barrier between, so two saves meet only by chance.'
 pending-drives: It only does early what `continue` would do, and that was approved.
 batch-ends-at-stale-decision: 'Equivalent here: a gate that shows no batch is sent one decision at a time.'
-reject-closes-turn: 'Equivalent: an approved call begins in the command that approves it, so none is left to close.'
 edit-is-merged: A scenario's edit is laid over the arguments that were shown, so it cannot remove one.
 model-claim-never-expires: It needs a kill or a cancel while the model is answering, where there is no barrier.
 turn-stored-after-cancel: It needs a kill or a cancel while the model is answering, where there is no barrier.
