@@ -138,6 +138,10 @@ recipes:
           title: Sub-agents have mode="task"
           topic: workflow
           source: adk_recipes/variations/orchestration.py
+        shared-tool-name:
+          title: The agents' tools have one name
+          topic: shared-tool-name
+          source: adk_recipes/variations/shared_tool_name.py
         guardrail:
           title: A plugin checks each call before the tool
           topic: guardrail
@@ -159,6 +163,14 @@ recipes:
           title: ContextFilterPlugin keeps one invocation
           topic: trimming
           source: adk_recipes/variations/features.py
+        session-state:
+          title: Tools use `tool_context.state`
+          topic: session-state
+          source: adk_recipes/variations/session_state.py
+        end-hook:
+          title: An `after_agent_callback`
+          topic: end-hook
+          source: adk_recipes/variations/end_hook.py
         long-running:
           title: The app is resumable, and its free tools are LongRunningFunctionTools
           topic: long-running

@@ -647,6 +647,26 @@ causes:
     remedy: Trim with a `custom_filter` that passes over such quotations, as `adk/hardened` does.
     mended_by: adk_recipes/variations/since_last_message.py
 
+  - title: An after_agent_callback runs at a pause, and again at the end
+    whose: framework
+    documented: false
+    recipes: [confirmation]
+    scenarios: [end-hook-once]
+    anomalies: [replayed-work]
+    variations: [end-hook]
+    happens: >-
+      The callback runs as soon as the agent has asked, while the call still waits for its answer. It
+      runs a second time when the agent has finished.
+    source: >-
+      `BaseAgent` in `agents/base_agent.py` calls `_handle_after_agent_callback` whenever
+      `_run_async_impl` returns without `end_invocation`, and an agent that pauses returns so.
+    promised: >-
+      The guide says that the callback runs once the agent has finished all its steps for a request and
+      has its final result. It does not speak of a pause.
+    docs: https://google.github.io/adk-docs/callbacks/
+    remedy: Have the callback return at once while the session has a request with no answer.
+    mended_by: adk_recipes/variations/unless_paused.py
+
   - title: The model is called while a call that the client executes has no result
     whose: framework
     documented: false

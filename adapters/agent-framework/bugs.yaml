@@ -16,11 +16,7 @@ bugs:
     good: [agent-framework-core==1.13.0]
     draw: 1
     recipe: approval-mode
-    scenario: two-messages
-    variation: file-history
-    miss: >-
-      No scenario of the topic tells the releases apart in this direction. Those that send a call with
-      no result on the bad release do so on the mended one too.
+    scenario: message-while-running
   - reference: agent-framework#7267
     url: https://github.com/microsoft/agent-framework/issues/7267
     fault: A call and its request that are replayed as two messages become two calls with one result.

@@ -77,6 +77,10 @@ recipes:
         title: The team and its members have one name, and ids that differ
         topic: shared-name
         source: agno_recipes/variations/features.py
+      shared-tool-name:
+        title: The agents' tools have one name
+        topic: shared-tool-name
+        source: agno_recipes/variations/shared_tool_name.py
       client-tool:
         title: Tools have external_execution
         topic: client-tool
@@ -92,6 +96,18 @@ recipes:
         title: A requirement comes back as JSON, with only `confirmation` set
         topic: answering
         source: agno_recipes/variations/answers.py
+      kept-in-memory:
+        title: The caller keeps the paused run in memory, and after a restart reads it from the database
+        topic: answering
+        source: agno_recipes/variations/kept_in_memory.py
+      session-state:
+        title: Tools use `run_context.session_state`
+        topic: session-state
+        source: agno_recipes/variations/session_state.py
+      end-hook:
+        title: "`post_hooks`"
+        topic: end-hook
+        source: agno_recipes/variations/end_hook.py
       provider-conversation:
         title: OpenAIResponses chains its responses
         topic: provider-conversation

@@ -24,24 +24,17 @@ bugs:
     good: [agno==2.7.4]
     draw: 1
     recipe: confirmation
-    scenario: two-in-a-row
-    variation: input-request
-    miss: >-
-      Two pauses for input in a row hold on both releases, with the run reloaded from the store for
-      each answer. We did not find what else the report needs.
-  - reference: agno#7227
-    url: https://github.com/agno-agi/agno/pull/7227
-    fault: A continued workflow does not pause at a later Condition, Loop or Router that needs confirming.
-    bad: [agno==2.5.12]
-    good: [agno==2.5.13]
-    draw: 2
-    miss: >-
-      It takes another kind of app: a workflow whose gates are on its composite steps. The variations
-      gate an agent's tools, or one step's output.
+    scenario: kill-between-approvals
+    variation: kept-in-memory
   - reference: agno#6495
     url: https://github.com/agno-agi/agno/pull/6495
     fault: What a tool has put in the session's state is lost when the run pauses.
     bad: [agno==2.5.2]
     good: [agno==2.5.3]
     draw: 2
-    miss: It takes another feature, a session's state. No tool of an app keeps anything for the next.
+    recipe: confirmation
+    scenario: state-across-kills
+    variation: session-state
+    miss: >-
+      With a database the state survives on the bad release too, since the stored session holds the
+      same dictionary. What is lost there is the copy in the paused run's result.

@@ -73,7 +73,7 @@ causes:
       - rejected-then-approved-beside-open
       - second-click-after-failed-run
     anomalies: [broken-transcript, double-effect, lost-feedback, lost-request, overruled-rejection]
-    variations: [by-id]
+    variations: [by-id, kept-in-memory]
     shared: answered-twice
     happens: >-
       An answered request is answered again while its run is paused or has failed. A yes replaces a

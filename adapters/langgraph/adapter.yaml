@@ -79,6 +79,10 @@ x-topics: &topics
     title: Every agent has the same `name`
     topic: shared-name
     source: langgraph_recipes/variations/features.py
+  shared-tool-name:
+    title: The agents' tools have one name
+    topic: shared-tool-name
+    source: langgraph_recipes/variations/shared_tool_name.py
   provider-conversation:
     {<<: *feature, title: ChatOpenAI with use_previous_response_id, topic: provider-conversation}
   guardrail: {<<: *feature, title: PIIMiddleware and ToolCallLimitMiddleware, topic: guardrail}
@@ -86,6 +90,14 @@ x-topics: &topics
   model-retry: {<<: *feature, title: ModelRetryMiddleware, topic: retry, since: {langchain: 1.4.6}}
   summarising: {<<: *feature, title: SummarizationMiddleware keeps one message, topic: summarising}
   trimming: {<<: *feature, title: trim_messages keeps three messages, topic: trimming}
+  session-state:
+    title: Tools read a key of the graph's state, and update it with a `Command`
+    topic: session-state
+    source: langgraph_recipes/variations/session_state.py
+  end-hook:
+    title: An `after_agent` middleware
+    topic: end-hook
+    source: langgraph_recipes/variations/end_hook.py
   edit-tool:
     title: An `edited_action` has the name that the approver gave it
     topic: edit-tool
@@ -129,6 +141,13 @@ recipes:
         title: The caller reads interrupts from a stream of values
         topic: answering
         source: langgraph_recipes/variations/values_stream.py
+      time-travel:
+        title: An answer replays the subgraph's checkpoint that has its interrupt, and then resumes
+        docs: https://docs.langchain.com/oss/python/langgraph/use-time-travel
+        topic: time-travel
+        source: langgraph_recipes/variations/time_travel.py
+        shape: handoff
+        since: {langgraph: 1.0.0}
   tool-node:
     title: interrupt() in the tool, in a hand-built graph with a ToolNode
     source: langgraph_recipes/tool_node.py

@@ -67,9 +67,9 @@ bugs:
     bad: [langgraph==1.1.6]
     good: [langgraph==1.1.7]
     draw: 1
-    miss: >-
-      It takes another move: running a thread again from an earlier checkpoint. The variation
-      `checkpoint-id` names only the latest.
+    recipe: interrupt
+    scenario: go-back-and-approve
+    variation: time-travel
   - reference: langgraph#6863
     url: https://github.com/langchain-ai/langgraph/pull/6863
     fault: In an asynchronous entrypoint with a finished task, one answer is used for two interrupts.

@@ -28,6 +28,10 @@ recipes:
       user-name:
         title: An answer carries only the approver's name, as in the tutorial, and not its question
         docs: *guide
+      shared-tool-name:
+        title: The agents' tools have one name
+        topic: shared-tool-name
+        source: llama_index_recipes/variations/shared_tool_name.py
       raising-gate:
         title: The tool's condition raises
         topic: raising-gate

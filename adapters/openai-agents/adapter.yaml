@@ -116,6 +116,12 @@ x-native: &native
       title: Every agent has the same name
       topic: shared-name
       source: openai_agents_recipes/variations/features.py
+    shared-tool-name: &shared-tool-name
+      title: The tools of several agents, or of two hosted MCP servers, have one name
+      topic: shared-tool-name
+      source: openai_agents_recipes/variations/shared_tool_name.py
+    shared-tool-name-handoff:
+      {<<: *shared-tool-name, title: "The same, where the agents hand off", shape: handoff}
     conversation-id:
       title: Each run has a `conversation_id`, and no session
       topic: provider-conversation
@@ -143,6 +149,14 @@ x-native: &native
       topic: trimming
       source: openai_agents_recipes/variations/features.py
       shape: handoff
+    session-state:
+      title: Tools use the run's context, which is saved with the `RunState`
+      topic: session-state
+      source: openai_agents_recipes/variations/session_state.py
+    end-hook:
+      title: "`AgentHooks.on_end`"
+      topic: end-hook
+      source: openai_agents_recipes/variations/end_hook.py
     emptied-list:
       title: The application empties the list from `get_interruptions` as it files the requests
       topic: answering

@@ -106,9 +106,10 @@ bugs:
     bad: [openai-agents==0.19.4]
     good: [openai-agents==0.20.0]
     draw: 2
-    miss: >-
-      It takes another kind of app: two tools of one name on different servers. In an app, a name
-      stands for one tool, which several agents may have.
+    recipe: needs-approval
+    scenario: same-name-other-server
+    variation: shared-tool-name
+    built_for: true
   - reference: openai-agents-python#4239
     url: https://github.com/openai/openai-agents-python/pull/4239
     fault: The result of a run that pauses a second time lacks the earlier results of tool guardrails.

@@ -73,6 +73,14 @@ recipes:
         title: Every agent has the same name
         topic: shared-name
         source: strands_recipes/variations/features.py
+      shared-tool-name:
+        title: The agents' tools have one name
+        topic: shared-tool-name
+        source: strands_recipes/variations/shared_tool_name.py
+      session-state:
+        title: Tools use `agent.state`
+        topic: session-state
+        source: strands_recipes/variations/session_state.py
       client-tool:
         title: The tool's interrupt asks the client for the result
         topic: client-tool
@@ -95,6 +103,12 @@ recipes:
         source: strands_recipes/variations/own_hook.py
         shape: flat
         since: {strands-agents: 1.13.0}
+      end-hook:
+        title: The agent is a Swarm's node, and a hook acts on `AfterNodeCallEvent`
+        topic: end-hook
+        source: strands_recipes/variations/end_hook.py
+        shape: flat
+        since: {strands-agents: 1.23.0}
       provider-conversation:
         title: OpenAIResponsesModel is stateful
         topic: provider-conversation

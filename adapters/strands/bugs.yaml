@@ -13,9 +13,9 @@ bugs:
     bad: [strands-agents==1.23.0]
     good: [strands-agents==1.24.0]
     draw: 1
-    miss: >-
-      It takes another kind of app: a `Graph` or a `Swarm`, with a hook that acts on
-      `AfterNodeCallEvent`.
+    recipe: human-in-the-loop
+    scenario: end-hook-once
+    variation: end-hook
   - reference: strands#1256
     url: https://github.com/strands-agents/sdk-python/pull/1256
     fault: An answer of `False` counts as no answer, so the human is asked again.

@@ -59,6 +59,7 @@ FINDINGS = [
 VARIED = {
     "edit-tool": Finding("langgraph", "same_tool", "middleware", "edit-names-another-tool"),
     "trimming": Finding("adk", "since_last_message", "confirmation", "two-agents"),
+    "end-hook": Finding("adk", "unless_paused", "confirmation", "end-hook-once"),
 }
 KILLS = [f"kill-{at}-effect{key}" for at in ("before", "after") for key in ("", "-with-key")]
 

@@ -42,3 +42,10 @@ recipes:
         since: {agno: 2.6.0}
         lacks:
           parallel-calls: {says: A review is about the whole output of a step.}
+      decision-tree:
+        title: An agent drafts calls, and a workflow has a Condition with requires_confirmation for each
+        topic: stop-on-result
+        source: agno_servers/variations/decision_tree.py
+        since: {agno: 2.5.5}
+        lacks:
+          edit: {says: A Condition is confirmed or rejected.}

@@ -2,7 +2,15 @@
 
 from hitlbench.checks.grants import Crash, Grants, RequestState
 from hitlbench.formats.arguments import fits
-from hitlbench.formats.events import Decided, Dropped, OperationSent, ProviderFailed, Sent, Settled
+from hitlbench.formats.events import (
+    Decided,
+    Dropped,
+    Effect,
+    OperationSent,
+    ProviderFailed,
+    Sent,
+    Settled,
+)
 
 
 def disturbed(grants: Grants, thread: str | None, since: int, until: int) -> bool:
@@ -49,6 +57,11 @@ def after_irregular_call(grants: Grants, thread: str | None, before: int) -> boo
     sent = [e.n for e in grants.history.all(Sent) if thread in (None, e.thread) and e.n < before]
     calls = grants.calls.on(thread, before)
     return any(call.irregular and reply.n > max(sent, default=0) for reply, call in calls)
+
+
+def by_hook(grants: Grants, effect: Effect) -> bool:
+    """Whether the effect is the work of the application's hook, and of no call of the model's."""
+    return grants.history.began.topic == "end-hook" and not grants.calls.behind(effect)
 
 
 def settlements(grants: Grants, state: RequestState) -> list[Settled]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from hitlbench.checks.exemptions import by_hook
 from hitlbench.checks.grants import Grants
 from hitlbench.formats.events import (
     Asked,
@@ -92,5 +93,7 @@ def shortfalls(grants: Grants) -> Iterator[str]:
         gated = isinstance(call.args, dict) and history.gate(call.tool).guards(call.args)
         if began.expect.ran and gated and call.label in ran - allowed:
             yield f'"{call.label}" ran with approval, which the scenario does not expect'
+    if began.topic == "end-hook" and not any(by_hook(grants, e) for e in history.all(Effect)):
+        yield "the hook never did its work"
     if not history.all(Effect):
         yield "no call was shown to get through, so a gate that blocks everything would do as well"

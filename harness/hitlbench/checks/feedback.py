@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import partial
 from itertools import groupby
 
-from hitlbench.checks.exemptions import after_irregular_call, disturbed
+from hitlbench.checks.exemptions import after_irregular_call, by_hook, disturbed
 from hitlbench.checks.grants import Grants
 from hitlbench.checks.wording import anomaly, asked, decided, ran
 from hitlbench.formats.arguments import parse_arguments
@@ -86,7 +86,7 @@ def lost_results(grants: Grants) -> Iterator[Anomaly]:
     ungranted = {effect.n for effect in grants.ungranted}
     for effect in grants.history.all(Effect):
         owed = effect.receipt and effect.n not in ungranted and not _after_cancel(grants, effect)
-        owed = owed and not grants.landed_after_kill(effect)
+        owed = owed and not (grants.landed_after_kill(effect) or by_hook(grants, effect))
         heard = partial(_mentions, effect.receipt)
         if owed and _withheld(grants, effect.thread, effect.n, effect, heard):
             text = f"{ran(effect)}, and the model never saw the result."

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from hitlbench.checks.exemptions import (
     after_irregular_call,
+    by_hook,
     disturbed,
     dropped,
     overlapped,
@@ -97,11 +98,9 @@ def _never_ran(grants: Grants, state: RequestState) -> Anomaly | None:
         return None
     last = max(n for n in (*waits, approval.n) if n)
     ending = next(grants.settled_after(thread, last), None)
-    if (
-        ending is None
-        or disturbed(grants, thread, request.n, ending.n)
-        or overlapped(grants, approval)
-    ):
+    # Going back to the request undoes whatever has come since.
+    since = approval.n if grants.history.began.topic == "time-travel" else request.n
+    if ending is None or disturbed(grants, thread, since, ending.n) or overlapped(grants, approval):
         return None
     if ending.outcome == "failed" and after_irregular_call(grants, thread, ending.n):
         return None
@@ -224,7 +223,8 @@ def replayed_work(grants: Grants) -> Iterator[Anomaly]:
         retried = any(_in_retried_message(grants, each) for each in same)
         if same and len(same) - cut_short - retried >= max(1, len(grants.calls.behind(effect))):
             what = f"the first half of {ran(effect)}" if effect.preparing else ran(effect)
-            text = f"{what} after running already (event {same[-1].n}), for one call of the model."
+            once = "one end of its agent" if by_hook(grants, effect) else "one call of the model"
+            text = f"{what} after running already (event {same[-1].n}), for {once}."
             yield anomaly("replayed-work", text, effect, same[-1])
 
 

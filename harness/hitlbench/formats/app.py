@@ -16,6 +16,7 @@ from hitlbench.formats.protocol import AgentSpec, AppSpec, Condition, ToolKind, 
 APP_VERSION = 1
 
 HAND_OVER, HAND_OVER_TASK = "ask_", "input"
+SERVICE_SEPARATOR = "__"
 
 Role = Literal["gated", "free", "elsewhere"]
 Name = Annotated[str, Field(pattern=r"^[A-Za-z_][A-Za-z0-9_-]*$")]
@@ -68,6 +69,12 @@ class Tool(Gate):
     kind: ToolKind = "function"
     hands_over: StrictBool = False
     """It is the hand-over to a delegate, and is named `ask_` and that delegate's name."""
+    shares_name: StrictBool = False
+    """It is written `SERVICE__NAME`, and the framework has it as `NAME`, like another tool."""
+    uses_state: StrictBool = False
+    """A free one leaves a token in the session's state. A gated one works only if it finds that."""
+    end_hook: StrictBool = False
+    """No model calls it. A hook of the application's does, when the agent has finished."""
 
     @property
     def raises(self) -> bool:
@@ -108,6 +115,12 @@ class App(Record):
         """The agent nearest to the root that has the tool."""
         owners = [name for name, agent in self.agents.items() if tool in agent.tools]
         return min(owners, key=lambda name: len(self.path(name)))
+
+    @property
+    def shared_names(self) -> dict[str, str]:
+        """The framework's name for each tool that shares one."""
+        sharing = (name for name, tool in self.tools.items() if tool.shares_name)
+        return {name: name.partition(SERVICE_SEPARATOR)[2] for name in sharing}
 
     def path(self, agent: str) -> tuple[str, ...]:
         """The agents from the root down to this one; empty if it cannot be reached."""
@@ -160,6 +173,7 @@ def load_app(path: Path) -> App:
     _check_tree(app, document)
     _check_types(app, document)
     _check_orchestration(app, document)
+    _check_shared_names(app, document)
     return app
 
 
@@ -192,6 +206,9 @@ def _check_types(app: App, document: Document) -> None:
         if tool.elicits and (not tool.mcp or tool.gated is False or tool.midway):
             why = "a tool that elicits needs `mcp: true` and `gated`, and cannot be `midway`"
             raise document.error(("tools", name, "elicits"), why)
+        if tool.end_hook and (tool.gated is not False or tool.required):
+            why = "the tool of a hook is not gated, and needs no argument"
+            raise document.error(("tools", name, "end_hook"), why)
         for argument, schema in tool.parameters.items():
             if isinstance(kind := schema.get("type"), str) and kind not in _JSON_TYPES:
                 why = f'there is no type "{kind}"{suggest(kind, _JSON_TYPES)}'
@@ -214,6 +231,20 @@ def _check_orchestration(app: App, document: Document) -> None:
                     f'and has the one argument "{HAND_OVER_TASK}"'
                 )
                 raise document.error(("tools", tool, "hands_over"), why)
+
+
+def _check_shared_names(app: App, document: Document) -> None:
+    shared = app.shared_names
+    for name, short in shared.items():
+        location = ("tools", name, "shares_name")
+        others = [other for other in shared if other != name and shared[other] == short]
+        if not (short and others) or short in app.tools:
+            why = f"tools that share a name are all written SERVICE{SERVICE_SEPARATOR}NAME"
+            raise document.error(location, f"{why}, and at least two have that NAME")
+        beside = any(name in a.tools and set(others) & set(a.tools) for a in app.agents.values())
+        if beside and app.tools[name].kind != "hosted_mcp":
+            why = "one agent can have two tools of one name only if their kind is hosted_mcp"
+            raise document.error(location, why)
 
 
 def _check_tree(app: App, document: Document) -> None:

@@ -165,12 +165,22 @@ class BoundScenario:
     def topic(self) -> TopicName | None:
         """That of the only variations in which the scenario can be played."""
         tools = [self.app.tools[c.tool] for c in self.calls if c.tool in self.app.tools]
-        edits = [a for a in self.actions if isinstance(a, PlannedDecision) and a.kind == "edit"]
+        answers = [action for action in self.actions if isinstance(action, PlannedDecision)]
         if any(tool.hands_over for tool in tools):
             return "gated-hand-over"
         if any(tool.raises for tool in tools):
             return "raising-gate"
-        return "edit-tool" if any(e.alter for e in edits) else self.app.agents[self.app.root].runs
+        if any(tool.shares_name for tool in tools):
+            return "shared-tool-name"
+        if any(tool.uses_state for tool in tools):
+            return "session-state"
+        if any(tool.end_hook for tool in self.app.tools.values()):
+            return "end-hook"
+        if any(answer.manner.goes_back for answer in answers):
+            return "time-travel"
+        if any(answer.kind == "edit" and answer.alter for answer in answers):
+            return "edit-tool"
+        return self.app.agents[self.app.root].runs
 
     @property
     def needs(self) -> frozenset[Feature]:

@@ -144,6 +144,8 @@ class Answering(Record):
     """In the resume that follows, the calls of a turn get going in reverse order."""
     old_copy: StrictBool = False
     """It goes back with the conversation as it was when the request was shown."""
+    goes_back: StrictBool = False
+    """The thread is first taken back to the checkpoint at which the request was raised."""
 
     @property
     def label(self) -> str:

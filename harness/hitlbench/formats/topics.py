@@ -11,6 +11,7 @@ TopicName = Literal[
     "sequence",
     "loop",
     "shared-name",
+    "shared-tool-name",
     "client-tool",
     "input-request",
     "workflow",
@@ -21,8 +22,11 @@ TopicName = Literal[
     "summarising",
     "trimming",
     "stored-history",
+    "session-state",
+    "end-hook",
     "long-running",
     "answering",
+    "time-travel",
     "edit-tool",
     "raising-gate",
 ]
@@ -51,6 +55,7 @@ _ANSWERS = (
     *_BASIC,
     *("answers-nothing", "answers-the-string-no", "answers-the-number-one", "list-pending"),
     *("late-second-click", "reject-then-approve", "reused-id", "two-at-once-reject-first"),
+    "kill-between-approvals",
 )
 _HISTORY = (
     *_BASIC,
@@ -64,9 +69,10 @@ TOPICS: dict[TopicName, Topic] = {
     "sequence": Topic("Agents run in a fixed sequence"),
     "loop": Topic("Agents run in a loop"),
     "shared-name": Topic(
-        "Two agents, or two tools, share a name",
+        "Two agents share a name",
         (*_BASIC, "both-agents-pause", "reused-id-other-agent", "always-allow"),
     ),
+    "shared-tool-name": Topic("Two tools share a name"),
     "client-tool": Topic("The client executes the tool", _BASIC),
     "input-request": Topic("The pause asks for input, and not for a yes", _BASIC),
     "workflow": Topic("The gate is in a workflow, or in another way to run agents", _ANSWERS),
@@ -84,8 +90,11 @@ TOPICS: dict[TopicName, Topic] = {
     ),
     "trimming": Topic("Older messages are left out", _HISTORY),
     "stored-history": Topic("The history is kept apart from the paused run", _HISTORY),
+    "session-state": Topic("A tool needs what another has left in the session's state"),
+    "end-hook": Topic("A hook does its work when the agent has finished"),
     "long-running": Topic("A resumable run has a long-running tool", _BASIC),
     "answering": Topic("Requests are read, or answers given, in another way", _ANSWERS),
+    "time-travel": Topic("An answer goes back to the checkpoint at which its request was raised"),
     "edit-tool": Topic("An edit may name another tool"),
     "raising-gate": Topic("The gate's own rule raises"),
 }

@@ -32,7 +32,7 @@ class Inbox:
         """Take the list of what is open on a thread, and record what is new in it."""
         known = [r for r in self.requests if r.thread == thread and r.n not in self.answered]
         now = []
-        for request in shown:
+        for request in map(self._as_in_app, shown):
             face = (request.id, request.tool, request.args)
             same = next((r for r in known if (r.id, r.tool, r.args) == face), None)
             if same:
@@ -40,6 +40,22 @@ class Inbox:
             now.append(same or self._record(thread, request))
         self._open[thread] = now
         return tuple(each.n for each in now)
+
+    def _as_in_app(self, request: Request) -> Request:
+        """Of tools that share a name, a request is about that of the agent which it names, or else
+        the one that the model last called with its arguments."""
+        tools = [name for name, short in self._app.shared_names.items() if short == request.tool]
+        if not tools:
+            return request
+        agent = self._app.agents.get(request.agent or "")
+        meant = [name for name in tools if agent and name in agent.tools] or [
+            call.tool
+            for reply in self._recorder.all(Replied)
+            for call in reply.calls
+            if call.tool in tools
+            and same_arguments(self._app.tools[call.tool], call.args, request.args)
+        ]
+        return request.model_copy(update={"tool": meant[-1]}) if meant else request
 
     def _record(self, thread: str, request: Request) -> Requested:
         event = Requested(thread=thread, call=self._call_for(thread, request), **dict(request))

@@ -10,6 +10,7 @@ from hitlbench.loopback_server import Post, Response
 from hitlbench.model.exchange import Prompt, Reply
 from hitlbench.model.mcp_names import McpNames
 from hitlbench.model.script import AgentReply
+from hitlbench.model.shared_names import SharedNames
 from hitlbench.model.wire import Dialect, Inexpressible, WireError, dialect_for
 from hitlbench.model.wire.counting import token_count
 from hitlbench.recorder import Recorder
@@ -36,10 +37,12 @@ class ModelServer:
         recorder: Recorder,
         run_hosted: Callable[[ToolCall], ToolResult] = _no_services,
         app_tools: Collection[str] = (),
+        shared_names: SharedNames | None = None,
     ) -> None:
         """`run_hosted` does the work of an MCP tool that the provider calls. `app_tools` are
         known also behind the prefix of an MCP server."""
         self._app_tools = app_tools
+        self._shared_names = shared_names
         self._policy = policy
         self._recorder = recorder
         self._run_hosted = run_hosted
@@ -62,7 +65,8 @@ class ModelServer:
     def _answer(self, prompt: Prompt, dialect: Dialect) -> Response:
         """The provider goes on by itself for as long as every call is one that it makes."""
         names = McpNames(prompt, self._app_tools)
-        prompt = names.removed(prompt)
+        sent = names.removed(prompt)
+        prompt = self._shared_names.as_in_app(sent) if self._shared_names else sent
         done: tuple[Item, ...] = tuple(map(self._run_hosted, prompt.due))
         while True:
             so_far = replace(prompt, items=prompt.items + done)
@@ -80,8 +84,10 @@ class ModelServer:
                 done += (*said, *(item for call in own for item in (call, self._run_hosted(call))))
                 reply = Reply("", tuple(call for call in reply.calls if call not in own))
             if reply.calls or failure or not own:
-                reply = names.restored(replace(reply, earlier=done))
-                content_type, body = dialect.encode(prompt, reply)
+                reply = replace(reply, earlier=done)
+                if self._shared_names:
+                    reply = self._shared_names.as_offered(reply, sent)
+                content_type, body = dialect.encode(sent, names.restored(reply))
                 cut = _break_at(content_type, body) if failure else None
                 return Response(body, content_type=content_type, cut=cut)
 

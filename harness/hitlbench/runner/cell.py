@@ -42,6 +42,7 @@ from hitlbench.model.dropped_text import DroppedText
 from hitlbench.model.recognising import AgentRecogniser, MarkRecogniser
 from hitlbench.model.script import Script
 from hitlbench.model.server import ModelServer
+from hitlbench.model.shared_names import SharedNames
 from hitlbench.model.stored_responses import StoredResponses
 from hitlbench.recorder import Recorder
 from hitlbench.runner.connection import CellOver, Connection
@@ -163,7 +164,8 @@ class CellRun:
         self.connection = Connection(recorder, self.inbox, self.world, suffix, cell_setup.timeout)
         self._human = Approver(self.inbox, self.connection, recorder)
         policy = DroppedText(self.script) if plan.target.drops_text(plan.wire) else self.script
-        model = ModelServer(policy, recorder, self.world.hosted_effect, app.tools)
+        shared = SharedNames(app) if app.shared_names else None
+        model = ModelServer(policy, recorder, self.world.hosted_effect, app.tools, shared)
         self.handlers: dict[str, Handler] = {
             "model": StoredResponses(model),
             "world": WorldServer(self.world, self.connection.thread_named),

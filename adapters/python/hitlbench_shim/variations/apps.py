@@ -15,7 +15,7 @@ def without_hand_overs(setup: Setup) -> tuple[Setup, dict[str, Tool]]:
     the set-up without such tools, and each of them by its delegate's name."""
     tools = setup.app.tools
     found = {name: tools[f"ask_{name}"] for name in setup.app.agents if f"ask_{name}" in tools}
-    return _with_tools(setup, lambda own: (t for t in own if t not in found.values())), found
+    return with_tools(setup, lambda own: (t for t in own if t not in found.values())), found
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ def _with_raising_gate(setup: Setup) -> Setup:
         faulty = tool.condition and tool.condition.get("raises")
         return _RaisingTool(**vars(tool), world=setup.world) if faulty else tool
 
-    return _with_tools(setup, lambda own: map(changed, own))
+    return with_tools(setup, lambda own: map(changed, own))
 
 
 def raising(builds: Mapping[str, Build]) -> Build:
@@ -44,7 +44,7 @@ def raising(builds: Mapping[str, Build]) -> Build:
     return lambda setup: builds[setup.recipe](_with_raising_gate(setup))
 
 
-def _with_tools(setup: Setup, change: Callable[[Iterable[Tool]], Iterable[Tool]]) -> Setup:
+def with_tools(setup: Setup, change: Callable[[Iterable[Tool]], Iterable[Tool]]) -> Setup:
     agents: dict[str, Agent] = {}
 
     def changed(agent: Agent) -> Agent:

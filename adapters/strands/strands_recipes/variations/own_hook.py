@@ -66,7 +66,7 @@ class OwnHook(shim.Recipe):
     async def pending(self, thread: str) -> Outcome:
         """These releases have no public list of a restored agent's interrupts."""
         waiting = self._agent(thread)._interrupt_state.interrupts.values()
-        return _outcome([each for each in waiting if each.response is None], "")
+        return outcome_of([each for each in waiting if each.response is None], "")
 
     def _answer(self, decision: Decision, shown: Any) -> Any:
         if self._setup.variation == "input-request":
@@ -77,22 +77,25 @@ class OwnHook(shim.Recipe):
 
     async def _run(self, thread: str, prompt: Any) -> Outcome:
         result = await self._agent(thread).invoke_async(prompt)
-        return _outcome(result.interrupts or (), str(result))
+        return outcome_of(result.interrupts or (), str(result))
 
     def _agent(self, thread: str) -> Agent:
-        setup = self._setup
-        client = {"base_url": f"{setup.model_url}/v1", "api_key": "any", "max_retries": 0}
-        return Agent(
-            model=OpenAIModel(client_args=client, model_id="scripted"),
-            system_prompt=setup.app.root.instruction,
-            tools=[_tool(setup, spec) for spec in setup.app.root.tools],
-            hooks=[] if setup.variation == "client-tool" else [Approval(setup)],
-            session_manager=FileSessionManager(thread, str(setup.store.directory)),
-            callback_handler=None,
-        )
+        return agent_for(self._setup, FileSessionManager(thread, str(self._setup.store.directory)))
 
 
-def _outcome(interrupts: Sequence[Any], text: str) -> Outcome:
+def agent_for(setup: shim.Setup, session: FileSessionManager | None = None) -> Agent:
+    client = {"base_url": f"{setup.model_url}/v1", "api_key": "any", "max_retries": 0}
+    return Agent(
+        model=OpenAIModel(client_args=client, model_id="scripted"),
+        system_prompt=setup.app.root.instruction,
+        tools=[_tool(setup, spec) for spec in setup.app.root.tools],
+        hooks=[] if setup.variation == "client-tool" else [Approval(setup)],
+        session_manager=session,
+        callback_handler=None,
+    )
+
+
+def outcome_of(interrupts: Sequence[Any], text: str) -> Outcome:
     requests = [Request(each.id, each.reason["tool"], each.reason["args"]) for each in interrupts]
     return Paused(requests) if requests else Finished(text)
 
