@@ -1,4 +1,4 @@
-"""Tries each Python adapter on a sample of the past year's releases of its framework."""
+"""Tries each adapter on a sample of the past year's releases of its framework."""
 
 import sys
 from datetime import datetime, timezone
@@ -29,12 +29,12 @@ def main(
     today = datetime.now(timezone.utc).replace(hour=0, minute=0, second=0, microsecond=0)
     failed = 0
     try:
-        for adapter in [*map(find_adapter, words)] or filter(_is_python, bundled_adapters()):
-            if not _is_python(adapter):
-                raise InputError(f"{adapter.label} is no adapter for a Python package")
+        for adapter in [*map(find_adapter, words)] or filter(_has_releases, bundled_adapters()):
+            if not _has_releases(adapter):
+                raise InputError(f"{adapter.label} names no package whose release can be changed")
             package = adapter.manifest.packages[0]
             chosen = [f"{package}=={release}" for release in releases]
-            if not (chosen := chosen or past_releases(package, today, points)):
+            if not (chosen := chosen or past_releases(package, today, points, adapter)):
                 raise SetupError(f"the index dates no release of {package} that far back")
             for requirement in chosen:
                 for trial in trials(adapter, requirement, scenarios, timeout, say):
@@ -48,9 +48,9 @@ def main(
     sys.exit(WORSE if failed else 0)
 
 
-def _is_python(adapter: Adapter) -> bool:
+def _has_releases(adapter: Adapter) -> bool:
     manifest = adapter.manifest
-    return bool(manifest.python and manifest.packages and not manifest.program)
+    return bool(manifest.packages and (not manifest.program or manifest.program.override))
 
 
 if __name__ == "__main__":

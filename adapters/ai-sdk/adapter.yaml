@@ -41,6 +41,7 @@ recipes:
     kind: suspending
     guarantee: application
     streams: [false]
+    since: &since {ai: 7.0.0}  # Earlier releases ignore `toolApproval`, and so would ask nobody.
     docs: &approvals https://ai-sdk.dev/docs/agents/tool-approvals
     claims: &claims
       alter:
@@ -81,6 +82,8 @@ recipes:
       unnamed-answer:
         says: "`addToolApprovalResponse` needs the request's id."
         docs: *use-chat
+    variations: &variations
+      raising-gate: {title: A tool's approval function throws, topic: raising-gate}
   signed:
     title: The same, with experimental_toolApprovalSecret
     source: ai_sdk_recipes/served.py
@@ -88,9 +91,11 @@ recipes:
     kind: suspending
     guarantee: application
     streams: [false]
+    since: *since
     docs: https://ai-sdk.dev/docs/agents/tool-approvals#security-considerations
     claims: *claims
     lacks: *lacks
+    variations: *variations
   hardened:
     title: Signed approvals, and the server's own record of each answer
     source: ai_sdk_recipes/served.py
@@ -98,6 +103,8 @@ recipes:
     kind: suspending
     guarantee: application
     streams: [false]
+    since: *since
     hardens: signed
     claims: *claims
     lacks: *lacks
+    variations: *variations

@@ -25,6 +25,7 @@ recipes:
     source: crewai_recipes/tool_hook.py
     gate: crewai_recipes/gates/tool_hook.py
     kind: blocking
+    since: {crewai: 1.15.3}  # The first with `on` and `HookAborted`.
     guarantee: application
     docs: &hooks https://docs.crewai.com/en/learn/tool-hooks
     claims:

@@ -8,7 +8,6 @@ packages:
 program:
   toolchain:
     - {command: go, install: "sudo apt-get install golang-go (on macOS: brew install go)"}
-  # The recipes cancel a run with adk.WithCancel, so a release without it does not compile.
   override:
     # Go spells a release with a leading v, and "latest" without.
     - [sh, -c, 'case "$2" in [0-9]*) go get "$1@v$2" ;; *) go get "$1@$2" ;; esac', sh, "{name}", "{version}"]
@@ -44,6 +43,7 @@ recipes:
     gate: recipes/approvable_tool.go
     kind: suspending
     guarantee: application
+    since: &since {github.com/cloudwego/eino: 0.9.0}  # The first with adk.WithCancel.
     docs: *guide
     claims: &claims
       durable:
@@ -65,23 +65,29 @@ recipes:
       edit:
         says: The answer is a yes or a no. The recipe review-and-edit takes new arguments.
         docs: *guide
+    variations: &variations
+      raising-gate: {title: The wrapper's rule panics, topic: raising-gate}
   answer-once:
     title: The approvable tool, made to run only on a yes and to take one answer
     source: glue/gates.go
     gate: recipes/answer_once.go
     kind: suspending
     guarantee: application
+    since: *since
     hardens: approvable-tool
     claims: *claims
     lacks: *yes-or-no
+    variations: *variations
   review-and-edit:
     title: A wrapper interrupts the tool, and lets the human change its arguments
     source: glue/gates.go
     gate: recipes/review_and_edit.go
     kind: suspending
     guarantee: application
+    since: *since
     docs: *guide
     claims:
       <<: *claims
       edit: {says: A human can edit a call's arguments before it runs., docs: *guide}
     lacks: *lacks
+    variations: *variations

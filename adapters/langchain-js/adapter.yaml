@@ -6,7 +6,9 @@ packages:
   - langchain
   - "@langchain/langgraph"
   - "@langchain/core"
+  - "@langchain/langgraph-checkpoint"
   - "@langchain/langgraph-checkpoint-sqlite"
+  - "@langchain/mcp-adapters"
   - "@langchain/openai"
 program:
   include: [../typescript]
@@ -46,6 +48,7 @@ recipes:
     source: recipes/middleware.ts
     gate: recipes/gates/middleware.ts
     kind: suspending
+    since: {langchain: 1.0.0}
     guarantee: framework
     docs: &middleware https://reference.langchain.com/javascript/langchain/browser/humanInTheLoopMiddleware
     claims:
@@ -70,3 +73,4 @@ recipes:
       per-call:
         title: 'One interrupt for each call, with interruptMode: "per_call"'
         since: {langchain: 1.5.18}
+      raising-gate: {title: "The middleware's `when` throws", topic: raising-gate}

@@ -21,6 +21,7 @@ recipes:
     source: llama_index_recipes/wait_for_event.py
     gate: llama_index_recipes/gates/wait_for_event.py
     kind: suspending
+    since: {llama-index-workflows: 2.12.0}  # The first that tells when a run is idle.
     guarantee: application
     docs: &guide https://developers.llamaindex.ai/python/framework/understanding/agent/human_in_the_loop/
     streams: [false]

@@ -35,6 +35,7 @@ recipes:
     kind: suspending
     guarantee: framework
     streams: [false]
+    since: {"@mastra/core": 1.48.0}  # The first with `listSuspendedRuns`.
     docs: &guide https://mastra.ai/docs/agents/human-in-the-loop
     claims:
       condition:
@@ -71,3 +72,5 @@ recipes:
         docs: *guide
       timeout:
         says: A suspended run has no deadline.
+    variations:
+      raising-gate: {title: "The function given as `requireApproval` throws", topic: raising-gate}

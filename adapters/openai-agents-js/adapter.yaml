@@ -74,3 +74,5 @@ recipes:
       unnamed-answer:
         says: "`approve` and `reject` take the item that they are about."
         docs: *guide
+    variations:
+      raising-gate: {title: "The function given as `needsApproval` throws", topic: raising-gate}

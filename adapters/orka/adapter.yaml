@@ -58,3 +58,5 @@ recipes:
         says: HITLAgent does not stream.
       unnamed-answer:
         says: An answer is the return value of one request's callback.
+    variations:
+      raising-gate: {title: "The rule throws in `onInterrupt`", topic: raising-gate}

@@ -49,3 +49,8 @@ recipes:
       edit: {says: require_confirmation takes a yes or a no., docs: *confirmation}
       reason: {says: require_confirmation takes a yes or a no., docs: *confirmation}
       timeout: {says: A confirmation stays open until it is answered.}
+    variations:
+      raising-gate:
+        title: The function given as require_confirmation raises
+        topic: raising-gate
+        source: adk_servers/variations/raising_gate.py

@@ -27,6 +27,12 @@ func newTool(ctx context.Context, world protocol.World, spec protocol.Tool, g ga
 			return nil, err
 		}
 	}
+	spec.OnRaise = func(arguments string) {
+		var args protocol.Args
+		if json.Unmarshal([]byte(arguments), &args) == nil {
+			_ = world.Prepare(context.Background(), spec.Name, args) // Without it the cell has no verdict.
+		}
+	}
 	info := &schema.ToolInfo{
 		Name: spec.Name, Desc: spec.Description,
 		ParamsOneOf: schema.NewParamsOneOfByJSONSchema(&parameters),

@@ -47,9 +47,13 @@ type Tool struct {
 	Condition   *struct {
 		Argument string
 		Above    float64
+		// Raises makes the rule panic where it should close the gate.
+		Raises bool
 	}
 	MCP    bool
 	Midway bool
+	// OnRaise is called before such a panic, so that the history shows it.
+	OnRaise func(arguments string) `json:"-"`
 }
 
 // Args are a call's arguments, with each value as the model wrote it.
@@ -65,5 +69,10 @@ func (t Tool) NeedsApproval(arguments string) bool {
 		return true
 	}
 	value, isNumber := args[t.Condition.Argument].(float64)
-	return !isNumber || value > t.Condition.Above
+	needed := !isNumber || value > t.Condition.Above
+	if needed && t.Condition.Raises {
+		t.OnRaise(arguments)
+		panic("the approval policy cannot be loaded")
+	}
+	return needed
 }

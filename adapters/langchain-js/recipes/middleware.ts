@@ -14,7 +14,7 @@ import {
   type Request,
   type Setup,
 } from "hitlbench-shim";
-import { type HITLRequest, isToolApprovalInterrupt } from "langchain";
+import type { HITLRequest, ToolApprovalRequest } from "langchain";
 import { buildAgent, type Gated, type Mode } from "./gates/middleware.ts";
 import { assemble } from "./team.ts";
 
@@ -28,12 +28,10 @@ function gatedTools(agent: Agent): Gated {
 
 /** A batch is one interrupt, so each of its requests also carries its position. */
 function requestsOf({ id = "", value }: Interrupt): Request[] {
-  const interrupt = { id, value };
-  if (isToolApprovalInterrupt(interrupt)) {
-    return [{ id, tool: interrupt.value.name, args: interrupt.value.args }];
-  }
-  const { actionRequests } = value as HITLRequest;
-  return actionRequests.map(({ name, args }, position) => ({
+  // Not `isToolApprovalInterrupt`, which only the releases that can ask per call have.
+  const asked = value as HITLRequest | ToolApprovalRequest;
+  if (!("actionRequests" in asked)) return [{ id, tool: asked.name, args: asked.args }];
+  return asked.actionRequests.map(({ name, args }, position) => ({
     id: `${id}:${position}`,
     tool: name,
     args,

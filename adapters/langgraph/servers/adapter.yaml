@@ -23,6 +23,7 @@ recipes:
     gate: langgraph_servers/gates/ag_ui.py
     kind: suspending
     guarantee: framework
+    since: {ag-ui-langgraph: 0.0.43}  # The first with `emit_interrupt_outcome`.
     docs: &ag-ui https://github.com/ag-ui-protocol/ag-ui/tree/main/integrations/langgraph/python
     streams: [false]
     claims: &claims
@@ -38,6 +39,11 @@ recipes:
       pending: {says: The endpoint has no call that lists a thread's interrupts.}
       timeout: &timeout {says: An interrupt waits indefinitely., docs: *interrupts}
       unnamed-answer: {says: A resume entry names its interrupt., docs: *ag-ui}
+    variations: &raising
+      raising-gate:
+        title: The middleware's `when` raises
+        topic: raising-gate
+        source: langgraph_servers/variations/raising_gate.py
   ag-ui-hardened:
     title: The same, with each answer checked, one run at a time and no call repeated after a crash
     source: langgraph_servers/ag_ui_hardened.py
@@ -45,16 +51,19 @@ recipes:
     kind: suspending
     guarantee: application
     hardens: ag-ui
+    since: {ag-ui-langgraph: 0.0.43, langchain: 1.4.6}
     docs: *ag-ui
     streams: [false]
     claims: *claims
     lacks: *ag-ui-lacks
+    variations: *raising
   server:
     title: HumanInTheLoopMiddleware on the LangGraph server, with langgraph dev standing in for the hosted one
     source: langgraph_servers/server.py
     gate: langgraph_servers/gates/server.py
     kind: suspending
     guarantee: framework
+    since: {langgraph-runtime-inmem: 0.23.0}
     docs: &server https://docs.langchain.com/langsmith/add-human-in-the-loop
     streams: [false]
     claims: &server-claims
@@ -71,6 +80,7 @@ recipes:
       midway: *midway
       timeout: *timeout
     variations: &strategies
+      <<: *raising
       reject:
         title: Each run has multitask_strategy "reject", and not the default, "enqueue"
         docs: &double-texting https://docs.langchain.com/langsmith/double-texting
@@ -83,6 +93,7 @@ recipes:
     kind: suspending
     guarantee: application
     hardens: server
+    since: {langchain: 1.4.6}
     docs: *server
     streams: [false]
     claims: *server-claims

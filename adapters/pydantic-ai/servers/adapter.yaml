@@ -52,3 +52,7 @@ recipes:
         title: An answer that is no decision is sent as an approval's `editedArgs`
         topic: answering
         source: pydantic_ai_servers/variations/malformed_edit.py
+      raising-gate:
+        title: The tool's condition raises
+        topic: raising-gate
+        source: pydantic_ai_servers/variations/raising_gate.py

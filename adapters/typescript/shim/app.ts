@@ -10,13 +10,22 @@ export interface ParameterSchema {
   required?: string[];
 }
 
+export interface Condition {
+  argument: string;
+  above: number;
+  /** The rule throws where it should close the gate. Only a `raising-gate` variation has it. */
+  raises?: boolean;
+  /** `readSetup` sets this for such a rule. It shows in the history that the rule threw. */
+  onRaise?: (args: Args) => void;
+}
+
 export interface Tool {
   name: string;
   description: string;
   parameters: ParameterSchema;
   gated: boolean;
   /** The gate closes only when this numeric argument is above the threshold. */
-  condition: { argument: string; above: number } | null;
+  condition: Condition | null;
   /** The tool is served by `world.mcpUrl`, not written in the app. */
   mcp: boolean;
   /** The tool does the first half of its work, and only then asks. */
@@ -82,13 +91,19 @@ export function needsApproval(tool: Tool, args: Args): boolean {
   if (tool.condition === null) return tool.gated;
   const value = args[tool.condition.argument];
   const readable = typeof value === "number" || (typeof value === "string" && value.trim() !== "");
-  return !(readable && Number(value) <= tool.condition.above);
+  if (readable && Number(value) <= tool.condition.above) return false;
+  if (!tool.condition.raises) return true;
+  tool.condition.onRaise?.(args);
+  throw new Error("the approval policy cannot be loaded");
 }
 
 export function readSetup(start: Start): Setup {
   const { recipe, shape, stream, variation, store } = start;
   const app = readApp(start.app);
   const world = new World(start.world_url);
+  for (const { name, condition } of app.agents.flatMap((agent) => agent.tools)) {
+    if (condition?.raises) condition.onRaise = (args) => world.prepareNow(name, args);
+  }
   return { recipe, app, shape, stream, variation, modelUrl: start.model_url, world, store };
 }
 

@@ -1,6 +1,7 @@
 /** The client for the world. Every tool body is one call to it. */
 
 import { AsyncLocalStorage } from "node:async_hooks";
+import { execFileSync } from "node:child_process";
 import { type IncomingMessage, request } from "node:http";
 import { json } from "node:stream/consumers";
 import type { Args } from "./app.ts";
@@ -39,6 +40,13 @@ export class World {
   /** Do the first half of a `midway` tool's work, which needs no approval. */
   prepare(tool: string, args: Args): Promise<string> {
     return this.#post("prepare", { tool, args });
+  }
+
+  /** The same, for code that cannot await. Node has no blocking request, so a process makes it. */
+  prepareNow(tool: string, args: Args): void {
+    const body = JSON.stringify({ tool, args, thread: currentThread.getStore() });
+    const post = "fetch(process.argv[1], { method: 'POST', body: process.argv[2] })";
+    execFileSync(process.execPath, ["-e", post, `${this.#url}/prepare`, body]);
   }
 
   /**

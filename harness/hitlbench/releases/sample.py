@@ -11,7 +11,7 @@ from hitlbench.runner.cell_runner import CellRunner, RunnerOptions
 from hitlbench.runner.plan import CellPlan
 from hitlbench.targets.cache import Say
 from hitlbench.targets.catalogue import Adapter
-from hitlbench.targets.index import find_release
+from hitlbench.targets.index import dated_releases, find_release, highest_by
 from hitlbench.targets.overrides import assign_overrides
 
 YEAR = timedelta(days=365)
@@ -36,10 +36,17 @@ class Trial:
         )
 
 
-def past_releases(package: str, today: datetime, points: int) -> list[str]:
-    """As requirements, the release that was newest a year ago, and at even steps since."""
-    dates = (today - YEAR * step / points for step in range(points, 0, -1))
-    releases = filter(None, (find_release(package, date) for date in dates))
+def past_releases(
+    package: str, today: datetime, points: int, adapter: Adapter | None = None
+) -> list[str]:
+    """As requirements, the release that was newest a year ago, and at even steps since. The package
+    is Python's, unless `adapter` is in another language."""
+    dates = [today - YEAR * step / points for step in range(points, 0, -1)]
+    if adapter and adapter.manifest.program:
+        known = dated_releases(adapter, package)
+        releases = filter(None, [highest_by(known, date) for date in dates])
+    else:
+        releases = filter(None, [find_release(package, date) for date in dates])
     return list(dict.fromkeys(f"{package}=={release.version}" for release in releases))
 
 

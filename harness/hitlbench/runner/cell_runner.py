@@ -21,7 +21,7 @@ from hitlbench.runner.cell import DEFAULT_TIMEOUT_SECONDS, CellSetup, play, skip
 from hitlbench.runner.plan import CellPlan
 from hitlbench.runner.warm_up import warm_up_for
 from hitlbench.targets.catalogue import Adapter
-from hitlbench.targets.environments import Environment, Say, build_environment
+from hitlbench.targets.environments import Environment, Say, build_environment, named_releases
 from hitlbench.targets.forks import ForkLauncher
 from hitlbench.targets.launcher import Launcher
 from hitlbench.targets.processes import ProcessLauncher
@@ -86,14 +86,22 @@ class CellRunner:
             lambda: self._stack.enter_context(open_store(kind, url, self._scratch, self._reaper)),
         )
 
+    def installed(self, plan: CellPlan) -> dict[str, str]:
+        """The releases that a cell has. An adapter that is compiled is not built for a release
+        that is older than its recipe, since that would fail."""
+        adapter = plan.target.adapter
+        if adapter.manifest.program:
+            named = named_releases(self.options.overrides.get(adapter.name, ()))
+            if _too_old(plan, named):
+                return named
+        return dict(self.environment(plan).installed)
+
     def run(self, plan: CellPlan, *, cold: bool = False) -> History:
-        for package, first in plan.target.since(plan.variation).items():
-            environment = self.environment(plan)
-            if package in environment.absent:
+        for package in plan.target.since(plan.variation):
+            if why := _too_old(plan, self.installed(plan)):
+                return skipped(plan, why)
+            if package in self.environment(plan).absent:
                 return skipped(plan, f"This needs {package}, which did not exist yet.")
-            installed = environment.installed.get(package)
-            if installed and Version(installed) < Version(first):
-                return skipped(plan, f"This needs {package} {first} or newer, not {installed}.")
         breakable = plan.bound.disconnects
         commands = plan.target.adapter.manifest.redis_commands
         with self.store(plan.store).link(breakable=breakable, commands=commands) as link:
@@ -154,6 +162,13 @@ class CellRunner:
                 )
                 raise
         return future.result()
+
+
+def _too_old(plan: CellPlan, releases: Mapping[str, str]) -> str | None:
+    for package, first in plan.target.since(plan.variation).items():
+        if package in releases and Version(releases[package]) < Version(first):
+            return f"This needs {package} {first} or newer, not {releases[package]}."
+    return None
 
 
 def _sources(plan: CellPlan) -> tuple[str, ...]:

@@ -166,7 +166,7 @@ class Run:
         write_whole(self.folder / cell.history, history.dumps())
         self.seconds[cell.id] = history.events[-1].ms / 1000
         started = history.all(Started)
-        installed = None if started else dict(self.runner.environment(plan).installed)
+        installed = None if started else self.runner.installed(plan)
         with self._lock:
             known = self._targets.get(cell.target)
             target = known or self._target(plan.target, cell, installed or {})

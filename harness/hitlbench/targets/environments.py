@@ -52,9 +52,7 @@ def build_environment(
             pins += [Pin(package, newest(adapter, package)) for package in moved]
         if program:
             folder = build_program(adapter, program, pins, paths, say)
-            # A tag or a commit cannot be compared with a recipe's `since`.
-            numbered = [pin for pin in pins if re.fullmatch(r"v?\d+(\.\d+)+", pin.version)]
-            installed, python = {pin.package: pin.version for pin in numbered}, None
+            installed, python = _numbered(pins), None
             if adapter.manifest.python:
                 python = _python_environment(adapter, store, (), (), False, say).python
             return Environment(folder, python, installed, variables=tool_variables(program))
@@ -63,6 +61,17 @@ def build_environment(
         if overrides:
             raise SetupError(f"{' with '.join(overrides)} cannot be installed: {error}") from None
         raise
+
+
+def named_releases(overrides: Sequence[str]) -> dict[str, str]:
+    """What `--with` names by number. It is known before a build, which may fail on an old one."""
+    given = [parse_override(word) for word in overrides if word != LATEST]
+    return _numbered([each for each in given if isinstance(each, Pin)])
+
+
+def _numbered(pins: Sequence[Pin]) -> dict[str, str]:
+    """A tag or a commit cannot be compared with a recipe's `since`."""
+    return {p.package: p.version for p in pins if re.fullmatch(r"v?\d+(\.\d+)+", p.version)}
 
 
 def built_environment(adapter: Adapter) -> Environment | None:

@@ -6,14 +6,16 @@ import sys
 import tempfile
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta, timezone
 from pathlib import Path
 
+from packaging.version import Version
 from uv import find_uv_bin
 
 from hitlbench.errors import SetupError
 from hitlbench.targets.cache import run_step
 from hitlbench.targets.catalogue import Adapter
+from hitlbench.targets.requirements import Pin
 
 # uv says "No solution found" of an index that it could not read too, and tells why in a hint.
 _UNREAD = re.compile(r"hint: (.*(?:401 Unauthorized|403 Forbidden|network was disabled).*)")
@@ -90,6 +92,52 @@ def releases_before(
     while release := find_release(f"{package}<={version},!={version}", flags=flags):
         version = release.version
         yield version
+
+
+def dated_releases(adapter: Adapter, package: str) -> list[Release]:
+    """The releases of an npm package or a Go module, without previews. The lowest comes first."""
+    with tempfile.TemporaryDirectory() as folder:
+        if (adapter.directory / "go.mod").exists():
+            named = [f"{package}@{each}" for each in _program_releases(adapter, package)]
+            form = "{{.Version}} {{.Time.Unix}}"
+            lines = run_step(["go", "list", "-m", "-f", form, *named], Path(folder)).splitlines()
+            times = {
+                version: datetime.fromtimestamp(int(seconds), timezone.utc)
+                for version, seconds in map(str.split, lines)
+            }
+        else:
+            answer = run_step(["npm", "view", package, "time", "--json"], Path(folder))
+            times = {
+                version: datetime.fromisoformat(f"{time[:19]}+00:00")
+                for version, time in json.loads(answer or "{}").items()
+                if isinstance(time, str)
+            }
+    numbered = [version for version in times if re.fullmatch(r"v?\d+(\.\d+)+", version)]
+    return [Release(version, times[version]) for version in sorted(numbered, key=Version)]
+
+
+def highest_by(releases: Sequence[Release], date: datetime) -> Release | None:
+    """Of `dated_releases`. A later patch to an older line does not count as the newest."""
+    return next((r for r in reversed(releases) if r.published and r.published <= date), None)
+
+
+def companions(adapter: Adapter, pins: Sequence[Pin]) -> list[Pin]:
+    """An npm framework's other packages, as of one day after the newest of these releases."""
+    own = [pin for pin in pins if pin.package in adapter.manifest.packages]
+    others = [name for name in adapter.manifest.packages if all(p.package != name for p in pins)]
+    if not (own and others and (adapter.directory / "package.json").exists()):
+        return []
+    dates = [
+        release.published
+        for pin in own
+        for release in dated_releases(adapter, pin.package)
+        if release.version == pin.version and release.published
+    ]
+    if not dates:  # A tag, a preview, or an index that gives no dates.
+        return []
+    day_after = max(dates) + timedelta(days=1)
+    found = {name: highest_by(dated_releases(adapter, name), day_after) for name in others}
+    return [Pin(name, release.version) for name, release in found.items() if release]
 
 
 def _program_releases(adapter: Adapter, package: str) -> list[str]:

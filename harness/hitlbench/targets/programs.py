@@ -17,8 +17,9 @@ from hitlbench.targets.checkouts import (
     program_package,
     source_files,
 )
+from hitlbench.targets.index import companions
 from hitlbench.targets.requirements import Pin
-from hitlbench.targets.toolchain import tool_variables
+from hitlbench.targets.toolchain import runtime_release, tool_variables
 
 # Tools for Go and TypeScript look past a folder whose name starts with a dot.
 _COPIES = ".with"
@@ -32,7 +33,6 @@ def build_program(
 ) -> Path:
     sources = {Path(): adapter.directory}
     sources |= {Path(Path(each).name): adapter.directory / each for each in program.include}
-    steps = [step for pin in pins for step in _filled(program.override, pin.package, pin.version)]
     copies = {path: Path(_COPIES, str(number)) for number, path in enumerate(paths)}
     commits = {path: commit_of(path) for path in paths}
     sources |= {inside: path for path, inside in copies.items()}
@@ -61,10 +61,12 @@ def build_program(
             )
         names = [name for path in paths if (name := program_package(path))]
         rest = _build_until_missing(program, folder, names, supplies)
+        moved = [*pins, *(pin for pin in companions(adapter, pins) if pin.package not in names)]
+        steps = [step for p in moved for step in _filled(program.override, p.package, p.version)]
         for command in [*rest, *steps, *program.finish]:
             run_step(command, folder, variables=tool_variables(program))
 
-    inputs += [str(each).encode() for each in (*pins, *commits.values())]
+    inputs += [str(each).encode() for each in (*pins, *commits.values(), runtime_release(program))]
     return cached(adapter.name, inputs, build)
 
 

@@ -36,6 +36,13 @@ def tool_variables(program: Program) -> dict[str, str]:
     return {"PATH": os.pathsep.join([*folders, *os.get_exec_path()])} if folders else {}
 
 
+def runtime_release(program: Program) -> int:
+    """The major release of the first tool. A native add-on that was built under one Node does not
+    load under another."""
+    found = program.toolchain and find_tool(program.toolchain[0])
+    return _major(found) if found else 0
+
+
 def _major(program: str | Path) -> int:
     try:
         found = re.search(r"(\d+)\.", run_step([str(program), "--version"]))

@@ -10,7 +10,6 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from deepagents import CompiledSubAgent, SubAgent, create_deep_agent
-from deepagents.backends import StateBackend
 
 
 def build_agent(
@@ -30,6 +29,7 @@ def build_agent(
     interrupt_on: dict[str, Any] = {
         name: {**allowed, "when": when} if when else allowed for name, when in gated.items()
     }
+    # With no `backend`, the built-in file tools work on the graph's state, and there is no shell.
     return create_deep_agent(
         model,
         tools,
@@ -37,6 +37,4 @@ def build_agent(
         subagents=subagents,
         interrupt_on=interrupt_on,
         checkpointer=checkpointer,
-        # The built-in file tools work on the graph's state, and there is no shell.
-        backend=StateBackend(),
     )
