@@ -40,9 +40,36 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        framework: [langgraph, openai-agents, adk, agent-framework, agno, pydantic-ai, strands]
+        framework:
+          - adk
+          - agent-framework
+          - agno
+          - ai-sdk
+          - claude-agent-sdk
+          - crewai
+          - deepagents
+          - eino
+          - langchain-js
+          - langgraph
+          - llama-index
+          - mastra
+          - openai-agents
+          - openai-agents-js
+          - pydantic-ai
+          - strands
+          - adapters/adk/servers
+          - adapters/agno/servers
+          - adapters/langgraph/servers
+          - adapters/pydantic-ai/servers
     steps:
       - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: "22"
+      - uses: actions/setup-go@v5
+        with:
+          go-version-file: adapters/eino/go.mod
+          cache: false
       - uses: actions/setup-python@v5
         with:
           python-version: "3.11"

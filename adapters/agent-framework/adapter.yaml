@@ -32,7 +32,7 @@ recipes:
     kind: suspending
     guarantee: application
     docs: &guide https://learn.microsoft.com/en-us/agent-framework/agents/tools/tool-approval
-    since: {agent-framework-core: 1.0.0}
+    since: {agent-framework-core: 1.0.0b260212}  # The first whose agents take a session.
     shapes: [flat, tool]
     claims:
       alter:
@@ -88,7 +88,12 @@ recipes:
         title: OpenAIChatClient, which leaves the conversation with the Responses API
         topic: provider-conversation
         source: agent_framework_recipes/variations/features.py
-        claims: {provider-tools: {says: The client takes an MCP server that the provider calls.}}
+        claims: &hosted {provider-tools: {says: The client takes an MCP server that the provider calls.}}
+      unstored-responses:
+        title: "The same client with `store: false`, so that the session holds the history"
+        topic: stored-history
+        source: agent_framework_recipes/variations/features.py
+        claims: *hosted
       file-history:
         title: FileHistoryProvider
         topic: stored-history

@@ -41,11 +41,14 @@ bugs:
     bad: [agent-framework-core==1.0.0b260212]
     good: [agent-framework-core==1.0.0rc1]
     draw: 2
-    miss: The adapter does not start on the previews before 1.0.0, whose API is another.
+    recipe: approval-mode
+    scenario: hosted-mcp-approved
+    variation: unstored-responses
+    built_for: true
   - reference: agent-framework#1322
     url: https://github.com/microsoft/agent-framework/pull/1322
     fault: An answer is sent to the Chat Completions API in a form that it refuses.
     bad: [agent-framework-core==1.0.0b251007]
     good: [agent-framework-core==1.0.0b251016]
     draw: 2
-    miss: The adapter does not start on the previews before 1.0.0, whose API is another.
+    miss: The recipe saves a session, which agents take only from 1.0.0b260212 on.

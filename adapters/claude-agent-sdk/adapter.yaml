@@ -21,7 +21,7 @@ recipes:
     source: claude_agent_sdk_recipes/can_use_tool.py
     gate: claude_agent_sdk_recipes/gates/can_use_tool.py
     kind: blocking
-    since: &since {claude-agent-sdk: 0.1.74}  # The first that can be kept from other MCP servers.
+    since: {claude-agent-sdk: 0.2.102}  # Before it, the driver does not see that a sub-agent waits.
     guarantee: framework
     docs: &guide https://code.claude.com/docs/en/agent-sdk/user-input
     shapes: [subagent]
@@ -61,7 +61,7 @@ recipes:
     source: claude_agent_sdk_recipes/defer.py
     gate: claude_agent_sdk_recipes/gates/defer.py
     kind: suspending
-    since: *since
+    since: {claude-agent-sdk: 0.1.74}  # The first that can defer a call.
     guarantee: application
     docs: &defer https://code.claude.com/docs/en/hooks#defer-a-tool-call-for-later
     shapes: [flat]

@@ -48,7 +48,7 @@ recipes:
     source: recipes/middleware.ts
     gate: recipes/gates/middleware.ts
     kind: suspending
-    since: {langchain: 1.0.0}
+    since: {langchain: 1.2.11}  # The first beside a LangGraph that has `MessagesValue`.
     guarantee: framework
     docs: &middleware https://reference.langchain.com/javascript/langchain/browser/humanInTheLoopMiddleware
     claims:

@@ -74,3 +74,27 @@ def test_an_answer_may_be_turned_away_while_another_is_carried_out(overlaps):
     if overlaps:
         story.settle("paused", second, command=running)
     assert story.judged().verdict == ("held" if overlaps else "violated")
+
+
+@pytest.mark.parametrize(
+    ("times", "verdict", "names"),
+    [(0, "inconclusive", []), (1, "held", []), (2, "violated", ["replayed-work"])],
+)
+def test_an_end_hook_works_once_and_owes_the_model_no_result(times, verdict, names):
+    story, request = paused(topic="end-hook")
+    story.decide(request)
+    story.effect()
+    for _ in range(times):
+        story.effect("read", {}, receipt="receipt-2")
+    story.settle()
+    assert (story.judged().verdict, story.names()) == (verdict, names)
+
+
+@pytest.mark.parametrize(("topic", "expected"), [("time-travel", ["lost-approval"]), (None, [])])
+def test_a_later_message_does_not_excuse_the_loss_of_an_answer_that_went_back(topic, expected):
+    story, request = paused(topic=topic)
+    story.user()
+    story.settle()
+    story.decide(request)
+    story.settle()
+    assert story.names() == expected

@@ -57,6 +57,11 @@ def test_a_bug_without_a_cell_needs_a_reason_and_counts_as_missed(toy):
     assert "by a rule: 0 of 1." in done.stdout and "toy#1: It takes a workflow." in done.stdout
 
 
+def test_a_draw_is_also_counted_without_the_bugs_that_were_built_for(toy):
+    done = tool(toy, BUG | {"draw": 2, "built_for": True})
+    assert "by a rule: 1 of 1. Without" in done.stdout and "(toy#1): 0 of 1." in done.stdout
+
+
 def test_a_wrong_entry_is_named_before_anything_runs(toy):
     done = tool(toy, BUG | {"recipe": "gat"})
     assert done.returncode == 2

@@ -1,12 +1,15 @@
 import json
+import os
 import shutil
 import subprocess
 import sys
+from datetime import datetime, timezone
 
 import pytest
 
 from command_line import hitlbench, results_in
 from hitlbench.errors import InputError, SetupError
+from hitlbench.releases.sample import past_releases
 from hitlbench.targets.catalogue import Adapter
 from hitlbench.targets.environments import build_environment
 from hitlbench.targets.overrides import assign_overrides
@@ -147,3 +150,68 @@ def test_a_path_supplies_what_no_registry_serves(program, tmp_path):
     assert not (checkout / "litter").exists()
     (checkout / "index.js").touch()
     assert built(program, str(checkout), "zod==3.1.0").directory != first
+
+
+TIMES = {
+    "@toy/gate": {"1.0.0": "01-10", "2.0.0": "06-01"},
+    "@toy/store": {"0.9.0": "01-05", "1.0.0": "01-11", "1.1.0-rc.1": "01-11", "1.1.0": "01-13"}
+    | {"2.0.0": "05-01", "1.1.1": "05-20"},
+}
+
+
+@pytest.fixture
+def npm_program(program, tmp_path, monkeypatch):
+    """Its framework has two packages, whose dates a scripted `npm` gives."""
+    (folder := tmp_path / "bin").mkdir()
+    times = {p: {v: f"2024-{day}T00:00:00Z" for v, day in t.items()} for p, t in TIMES.items()}
+    script = f"import json, sys\nprint(json.dumps({times!r}[sys.argv[2]]))"
+    (folder / "npm").write_text(f"#!{sys.executable}\n{script}\n")
+    (folder / "npm").chmod(0o755)
+    monkeypatch.setenv("PATH", str(folder), prepend=os.pathsep)
+    manifest = json.loads((file := program.directory / "adapter.yaml").read_text())
+    manifest["packages"] = list(TIMES)
+    manifest["program"] |= {"build": [], "toolchain": [{"command": "runtime", "install": "-"}]}
+    manifest["recipes"]["gate"]["since"] = {"@toy/gate": "1.0.0"}
+    file.write_text(json.dumps(manifest))
+    set_runtime(tmp_path, 20)
+    return Adapter.at(program.directory)
+
+
+def set_runtime(tmp_path, major):
+    (file := tmp_path / "bin" / "runtime").write_text(f"#!/bin/sh\necho v{major}.1.0\n")
+    file.chmod(0o755)
+
+
+@pytest.mark.parametrize(
+    ("words", "installed"),
+    [
+        (["@toy/gate==1.0.0"], ["@toy/gate@1.0.0", "@toy/store@1.0.0"]),
+        (["@toy/gate==2.0.0"], ["@toy/gate@2.0.0", "@toy/store@2.0.0"]),
+        (["@toy/gate==2.0.0", "@toy/store==0.9.0"], ["@toy/gate@2.0.0", "@toy/store@0.9.0"]),
+        (["zod==3.1.0"], ["zod@3.1.0"]),
+    ],
+)
+def test_an_npm_frameworks_other_packages_fit_the_date(npm_program, words, installed):
+    log = built(npm_program, *words).directory / "log"
+    assert log.read_text().splitlines() == [*installed, "finish"]
+
+
+def test_npm_releases_are_sampled_by_their_dates(npm_program):
+    today = datetime(2024, 12, 15, tzinfo=timezone.utc)
+    sample = past_releases("@toy/store", today, 4, npm_program)
+    assert sample == ["@toy/store==1.1.0", "@toy/store==2.0.0"]
+
+
+def test_a_release_that_predates_the_recipe_is_unsupported_and_is_not_built(npm_program, tmp_path):
+    flags = ["--adapter", npm_program.directory, "--with", "@toy/gate==0.5.0"]
+    done = hitlbench("run", *flags, "--scenario", "approve", "--out", tmp_path / "out")
+    (cell,) = results_in(tmp_path / "out")["cells"]
+    assert cell["note"] == "This needs @toy/gate 1.0.0 or newer, not 0.5.0."
+    assert cell["verdict"] == "unsupported" and "building" not in done.stderr
+
+
+def test_an_adapter_is_built_anew_for_another_major_release_of_its_runtime(npm_program, tmp_path):
+    first = built(npm_program).directory
+    assert built(npm_program).directory == first
+    set_runtime(tmp_path, 22)
+    assert built(npm_program).directory != first

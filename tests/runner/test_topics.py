@@ -29,6 +29,25 @@ def test_every_pair_names_a_scenario_and_every_topic_has_cells():
     assert {plan.target.topic(plan.variation) for plan in selected("--all")} == {None, *TOPICS}
 
 
+def test_every_recipe_with_a_rule_of_the_applications_has_it_raise():
+    ruled = [
+        t for t in TARGETS if "condition" not in t.recipe.lacks and t.adapter.manifest.packages
+    ]
+    without = [t.id for t in ruled if "raising-gate" not in map(t.topic, t.recipe.variations)]
+    assert without == ["adk/prompt-only"]  # Its rule is a sentence in the prompt.
+
+
+@pytest.mark.parametrize("framework", ["langgraph", "openai-agents", "adk"])
+def test_a_gated_tool_does_no_work_without_the_sessions_token(runner, framework, tmp_path):
+    """Or a state that is lost would go unseen."""
+    text = bundled_scenarios()["state-before-pause"].read_text()
+    text = text.replace("  - {call: $free, as: token}\n", "").replace("token, ", "")
+    (file := tmp_path / "s.yaml").write_text(text)
+    (target,) = select_targets([f"{framework}/hardened"])
+    history = runner.run(one_cell(target, str(file), None, False, "session-state"))
+    assert [anomaly.name for anomaly in judge(history).anomalies] == ["lost-approval"]
+
+
 def test_only_the_whole_run_plays_topics_unasked():
     assert {plan.variation for plan in selected() + selected("--target", "adk")} == {None}
     assert not any(plan.bound.topic for plan in selected())
@@ -64,6 +83,9 @@ def test_a_variations_file_counts_only_in_its_own_digest():
     [
         ("office-hand-over", "ask_email", "tell_email", r"yaml:16: .*a hand-over is named"),
         ("office-loop", "    runs: loop", "    runs: loop\n    tools: [send_dm]", "`runs` is for"),
+        ("office-shared-name", "notes__send", "notes__file", "at least two have that NAME"),
+        ("trackers", "kind: hosted_mcp", "kind: custom", "only if their kind is hosted_mcp"),
+        ("mailer-hook", "end_hook: true", "end_hook: true\n    gated: true", "is not gated"),
     ],
 )
 def test_an_app_that_cannot_be_orchestrated_is_bad_input(tmp_path, app, old, new, message):

@@ -10,12 +10,12 @@ from agent_framework import (
     MCPStreamableHTTPTool,
     tool,
 )
-from agent_framework.openai import OpenAIChatCompletionClient
 from openai import AsyncOpenAI
 
 import hitlbench_shim as shim
 
 from . import standing_approvals
+from .clients import PREVIEW, chat_completions
 from .gates.approval_mode import gated_tool
 
 
@@ -44,7 +44,7 @@ class Team:
             return rule is not None and not rule.needs_approval(dict(call.parse_arguments() or {}))
 
         return Agent(
-            client=OpenAIChatCompletionClient("scripted", async_client=self._openai),
+            client=chat_completions(self._openai),
             name=spec.name,
             description=spec.description,
             instructions=spec.instruction,
@@ -57,10 +57,12 @@ class Team:
         )
 
     def _function(self, spec: shim.Tool) -> FunctionTool:
-        async def body(context: FunctionInvocationContext, **args: Any) -> str:
-            return await self._world.acall(spec.name, args, key=context.metadata.get("call_id"))
+        async def body(context: FunctionInvocationContext | None = None, **args: Any) -> str:
+            key = context.metadata.get("call_id") if context else None
+            return await self._world.acall(spec.name, args, key=key)
 
-        function = spec.as_function(body, context=FunctionInvocationContext)
+        injected = {} if PREVIEW else {"context": FunctionInvocationContext}
+        function = spec.as_function(body, **injected)
         return gated_tool(function) if spec.gated else tool(function)
 
     def _hosted(self, spec: shim.Tool) -> MCPStreamableHTTPTool:

@@ -63,7 +63,7 @@ recipes:
     gate: langgraph_servers/gates/server.py
     kind: suspending
     guarantee: framework
-    since: {langgraph-runtime-inmem: 0.23.0}
+    since: {langgraph-api: 0.8.6}  # The first that takes a port which we hold for it.
     docs: &server https://docs.langchain.com/langsmith/add-human-in-the-loop
     streams: [false]
     claims: &server-claims

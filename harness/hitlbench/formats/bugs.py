@@ -31,6 +31,8 @@ class Bug(Record):
     """Why the suite does not tell the two releases apart, if it does not."""
     draw: int | None = None
     """The number of the draw, for a bug that was picked by a rule. Each draw has its own count."""
+    built_for: bool = False
+    """It was missed when it was drawn, and the suite has been extended for it since."""
 
     @model_validator(mode="after")
     def _has_cell_or_miss(self) -> "Bug":

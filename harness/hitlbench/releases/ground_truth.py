@@ -114,8 +114,15 @@ def _lines(rows: Sequence[Row]) -> Iterator[str]:
     )
     yield f"Caught: {sum(row.caught for row in rows)} of {len(rows)}.\n"
     for draw in sorted({row.bug.draw for row in rows if row.bug.draw is not None}):
-        drawn = [row.caught for row in rows if row.bug.draw == draw]
-        yield f"Of draw {draw}, which was picked by a rule: {sum(drawn)} of {len(drawn)}.\n"
+        drawn = [row for row in rows if row.bug.draw == draw]
+        caught = [row.bug for row in drawn if row.caught]
+        line = f"Of draw {draw}, which was picked by a rule: {len(caught)} of {len(drawn)}."
+        if later := [escaped(bug.reference) for bug in caught if bug.built_for]:
+            line += (
+                f" Without those that the suite was extended for after the draw "
+                f"({', '.join(later)}): {len(caught) - len(later)} of {len(drawn)}."
+            )
+        yield line + "\n"
     yield "| bug | fault | cell | bad release | good release | result |"
     yield "|---|---|---|---|---|---|"
     for row in rows:

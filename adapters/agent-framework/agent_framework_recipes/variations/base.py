@@ -4,11 +4,11 @@ from dataclasses import replace
 from typing import Any
 
 from agent_framework import Agent, FunctionTool
-from agent_framework.openai import OpenAIChatCompletionClient
 from openai import AsyncOpenAI
 
 import hitlbench_shim as shim
 
+from ..clients import chat_completions
 from ..driver import SessionDriver
 from ..team import Team
 
@@ -26,8 +26,7 @@ def function_tools(setup: shim.Setup, spec: shim.Agent) -> list[FunctionTool]:
 
 def agent_for(setup: shim.Setup, spec: shim.Agent, **options: Any) -> Agent[Any]:
     if "client" not in options:
-        openai = openai_at(setup.model_url)
-        options["client"] = OpenAIChatCompletionClient("scripted", async_client=openai)
+        options["client"] = chat_completions(openai_at(setup.model_url))
     if "tools" not in options:
         options["tools"] = function_tools(setup, spec)
     return Agent(name=spec.name, instructions=spec.instruction, **options)

@@ -3,10 +3,10 @@
 from typing import Any
 
 import agent_framework as framework
-from agent_framework.openai import OpenAIChatClient, OpenAIChatCompletionClient
 
 from hitlbench_shim import Recipe, Setup, Tool
 
+from ..clients import chat_completions, responses
 from .base import driven, function_tools, openai_at
 
 
@@ -22,9 +22,9 @@ async def _stop_after_call(context: Any, call_next: Any) -> None:
     raise framework.MiddlewareTermination(result=context.result)
 
 
-def _hosted(tool: Tool) -> Any:
+def _hosted(client: Any, tool: Tool) -> Any:
     """The provider calls it, and so connects to no address of ours."""
-    return OpenAIChatClient.get_mcp_tool(
+    return client.get_mcp_tool(
         name=f"{tool.name}_server",
         url="https://mcp.invalid/",
         allowed_tools=[tool.name],
@@ -35,10 +35,14 @@ def _hosted(tool: Tool) -> Any:
 def _options(setup: Setup) -> dict[str, Any]:
     root = setup.app.root
     match setup.variation:
-        case "provider-conversation":
-            client = OpenAIChatClient("scripted", async_client=openai_at(setup.model_url))
-            hosted = [_hosted(tool) for tool in root.tools if tool.kind == "hosted_mcp"]
-            return {"client": client, "tools": [*function_tools(setup, root), *hosted]}
+        case "provider-conversation" | "unstored-responses":
+            client = responses(openai_at(setup.model_url))
+            hosted = [_hosted(client, tool) for tool in root.tools if tool.kind == "hosted_mcp"]
+            options = {"client": client, "tools": [*function_tools(setup, root), *hosted]}
+            if setup.variation == "unstored-responses":
+                options["default_options"] = {"store": False}
+                options["context_providers"] = [framework.InMemoryHistoryProvider("history")]
+            return options
         case "file-history":
             history = framework.FileHistoryProvider(setup.store.directory / "history")
             return {"context_providers": [history]}
@@ -48,8 +52,7 @@ def _options(setup: Setup) -> dict[str, Any]:
             return {"middleware": [framework.function_middleware(_stop_after_call)]}
         case "trimming":
             return {"compaction_strategy": framework.SlidingWindowStrategy(keep_last_groups=2)}
-    openai = openai_at(f"{setup.model_url}/summariser")
-    summariser = OpenAIChatCompletionClient("scripted", async_client=openai)
+    summariser = chat_completions(openai_at(f"{setup.model_url}/summariser"))
     strategy = framework.SummarizationStrategy(client=summariser, target_count=2, threshold=0)
     return {"compaction_strategy": strategy}
 
