@@ -47,7 +47,7 @@ def with_shared_names(setup: Setup) -> Setup:
         name = tool.name.partition("__")[2]
         if not name or tool.kind != "function":
             return tool
-        return _Renamed(**vars(tool) | {"name": name}, in_app=tool.name)
+        return _Renamed(**vars(replace(tool, name=name)), in_app=tool.name)
 
     world = _ByFunction(setup.world.mcp_url.removesuffix("/mcp"))
     return with_tools(replace(setup, world=world), lambda own: map(renamed, own))
