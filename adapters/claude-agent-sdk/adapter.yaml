@@ -21,7 +21,7 @@ recipes:
     source: claude_agent_sdk_recipes/can_use_tool.py
     gate: claude_agent_sdk_recipes/gates/can_use_tool.py
     kind: blocking
-    since: {claude-agent-sdk: 0.2.183}  # The first whose result names the messages that it answers.
+    since: {claude-agent-sdk: 0.2.102}  # Before it, the driver does not see that a sub-agent waits.
     guarantee: framework
     docs: &guide https://code.claude.com/docs/en/agent-sdk/user-input
     shapes: [subagent]

@@ -154,7 +154,8 @@ class Conversation:
             case TaskNotificationMessage():
                 self._sub_agents.pop(message.task_id, None)
             case ResultMessage():
-                taken = message.user_message_uuids or self._unanswered[:1]
+                # Older releases do not say which messages a result answers.
+                taken = getattr(message, "user_message_uuids", None) or self._unanswered[:1]
                 self._unanswered = [each for each in self._unanswered if each not in taken]
                 self._sub_agents.clear()
                 self._results.append(message)
