@@ -97,9 +97,10 @@ class CellRunner:
         return dict(self.environment(plan).installed)
 
     def run(self, plan: CellPlan, *, cold: bool = False) -> History:
-        for package in plan.target.since(plan.variation):
-            if why := _too_old(plan, self.installed(plan)):
-                return skipped(plan, why)
+        since = plan.target.since(plan.variation)
+        if since and (why := _too_old(plan, self.installed(plan))):
+            return skipped(plan, why)
+        for package in since:
             if package in self.environment(plan).absent:
                 return skipped(plan, f"This needs {package}, which did not exist yet.")
         breakable = plan.bound.disconnects

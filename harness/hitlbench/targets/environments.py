@@ -1,7 +1,6 @@
 """Builds each adapter's environment once, and keeps it in the cache."""
 
 import os
-import re
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -14,7 +13,7 @@ from hitlbench.errors import SetupError
 from hitlbench.targets.cache import NotBuilt, Say, cached, never_build, run_step
 from hitlbench.targets.catalogue import Adapter
 from hitlbench.targets.checkouts import wheel_of
-from hitlbench.targets.index import newest
+from hitlbench.targets.index import is_numbered, newest
 from hitlbench.targets.programs import build_program
 from hitlbench.targets.requirements import LATEST, Pin, loose_requirements, parse_override
 from hitlbench.targets.resolution import cutoffs, resolve
@@ -71,7 +70,7 @@ def named_releases(overrides: Sequence[str]) -> dict[str, str]:
 
 def _numbered(pins: Sequence[Pin]) -> dict[str, str]:
     """A tag or a commit cannot be compared with a recipe's `since`."""
-    return {p.package: p.version for p in pins if re.fullmatch(r"v?\d+(\.\d+)+", p.version)}
+    return {p.package: p.version for p in pins if is_numbered(p.version)}
 
 
 def built_environment(adapter: Adapter) -> Environment | None:

@@ -94,6 +94,11 @@ def releases_before(
         yield version
 
 
+def is_numbered(version: str) -> bool:
+    """Whether it is a plain release, and no preview, tag or commit."""
+    return re.fullmatch(r"v?\d+(\.\d+)+", version) is not None
+
+
 def dated_releases(adapter: Adapter, package: str) -> list[Release]:
     """The releases of an npm package or a Go module, without previews. The lowest comes first."""
     with tempfile.TemporaryDirectory() as folder:
@@ -112,7 +117,7 @@ def dated_releases(adapter: Adapter, package: str) -> list[Release]:
                 for version, time in json.loads(answer or "{}").items()
                 if isinstance(time, str)
             }
-    numbered = [version for version in times if re.fullmatch(r"v?\d+(\.\d+)+", version)]
+    numbered = filter(is_numbered, times)
     return [Release(version, times[version]) for version in sorted(numbered, key=Version)]
 
 
